@@ -1,0 +1,13 @@
+libgptkb_a_SOURCES += src/base/arena.c
+libgptkb_a_SOURCES += src/base/arena.h
+libgptkb_a_SOURCES += src/base/error.c
+libgptkb_a_SOURCES += src/base/error.h
+libgptkb_a_SOURCES += src/base/memory.c
+libgptkb_a_SOURCES += src/base/memory.h
+libgptkb_a_SOURCES += src/base/output.c
+libgptkb_a_SOURCES += src/base/output.h
+libgptkb_a_SOURCES += src/base/parallel.c
+libgptkb_a_SOURCES += src/base/parallel.h
+libgptkb_a_SOURCES += src/base/resource.c
+libgptkb_a_SOURCES += src/base/resource.h
+libgptkb_a_SOURCES += src/base/text.h

@@ -1,0 +1,63 @@
+#include "cli/command.h"
+
+#include <locale.h>
+#include <stdio.h>
+#include <string.h>
+
+enum { EXIT_DONE, EXIT_FAILED, EXIT_USAGE };
+
+typedef struct {
+    const char *name, *summary;
+    bool (*run)(int argc, char **argv, GError **error);
+} Command;
+
+static const Command commands[] = {
+#define COMMAND(name, summary) {#name, summary, command_##name},
+#include "cli/commands.def"
+#undef COMMAND
+    {0},
+};
+
+static void print_help(FILE *stream)
+{
+    fputs("Usage: gptkb COMMAND KB [ARGUMENT...]\n\n"
+          "Turns what a language model knows into an RDF knowledge base, and publishes it.\n"
+          "KB is the knowledge base's folder.\n\nCommands:\n",
+          stream);
+    for (const Command *command = commands; command->name; command++)
+        fprintf(stream, "  %-10s%s\n", command->name, command->summary);
+    fputs("\nSee 'gptkb COMMAND --help' for a command's options and an example.\n", stream);
+}
+
+static bool dispatch(int argc, char **argv, GError **error)
+{
+    const char *name = argv[0];
+    if (strcmp(name, "--help") == 0 || strcmp(name, "-h") == 0 || strcmp(name, "help") == 0) {
+        print_help(stdout);
+        return true;
+    }
+    if (strcmp(name, "--version") == 0) {
+        puts(PACKAGE_STRING);
+        return true;
+    }
+    for (const Command *command = commands; command->name; command++)
+        if (strcmp(name, command->name) == 0)
+            return command->run(argc, argv, error);
+    return fail(error, ERROR_USAGE, "there is no command '%s'; see 'gptkb --help'", name);
+}
+
+int main(int argc, char **argv)
+{
+    /* Arguments and messages are UTF-8 and numbers have a point, whatever the user's locale. */
+    setlocale(LC_CTYPE, "C.UTF-8");
+    if (argc < 2) {
+        print_help(stderr);
+        return EXIT_USAGE;
+    }
+    g_autoptr(GError) error = NULL;
+    if (dispatch(argc - 1, argv + 1, &error) &&
+        (fflush(stdout) == 0 || fail_errno(&error, "cannot write the output")))
+        return EXIT_DONE;
+    fprintf(stderr, "gptkb: %s\n", error->message);
+    return g_error_matches(error, GPTKB_ERROR, ERROR_USAGE) ? EXIT_USAGE : EXIT_FAILED;
+}
