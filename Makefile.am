@@ -2,6 +2,7 @@
 
 AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/src $(STORE_CFLAGS) $(PROGRAM_CFLAGS)
 AM_CFLAGS = -std=c11 -pthread -fPIC -fvisibility=hidden $(WARNING_CFLAGS)
+ARFLAGS = cr
 AM_LDFLAGS = -Wl,--as-needed
 LDADD = libgptkb.a $(STORE_LIBS) $(PROGRAM_LIBS) -lm
 
