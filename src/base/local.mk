@@ -11,3 +11,7 @@ libgptkb_a_SOURCES += src/base/parallel.h
 libgptkb_a_SOURCES += src/base/resource.c
 libgptkb_a_SOURCES += src/base/resource.h
 libgptkb_a_SOURCES += src/base/text.h
+libgptkb_a_SOURCES += src/base/progress.h
+libgptkb_a_SOURCES += src/base/input.h
+libgptkb_a_SOURCES += src/base/compress.h
+libgptkb_a_SOURCES += src/base/output_file.h
