@@ -41,3 +41,8 @@ resources.c: $(addprefix $(srcdir)/,$(resource_files))
 	  for file in $(resource_files); do echo "<file>$$file</file>"; done; \
 	  echo '</gresource></gresources>'; } > resources.xml
 	$(AM_V_at)$(GLIB_COMPILE_RESOURCES) --sourcedir=$(srcdir) --internal --generate-source --target=$@ resources.xml
+
+# For clang-tidy and clangd.
+CLEANFILES += compile_flags.txt
+compile_flags.txt: Makefile
+	$(AM_V_GEN)printf '%s\n' $(DEFS) $(DEFAULT_INCLUDES) $(AM_CPPFLAGS) $(AM_CFLAGS) > $@
