@@ -5,3 +5,4 @@ libgptkb_a_SOURCES += src/rdf/escape.h
 libgptkb_a_SOURCES += src/rdf/syntax.h
 libgptkb_a_SOURCES += src/rdf/reader.h
 libgptkb_a_SOURCES += src/rdf/writer.h
+libgptkb_a_SOURCES += src/rdf/value.h
