@@ -1,0 +1,35 @@
+/* A recording: a ledger's settled questions as JSON Lines, which a person can write too.
+ *
+ *   {"note": "A line with no task is a comment."}
+ *   {"task": "facts", "subject": "Memex", "answer": {"facts": []}, "model": "gpt-4.1-mini"}
+ *   {"task": "facts", "subject": "Raytheon", "problem": "the model refused"}
+ *
+ * "answer" is the raw text as a string, or the JSON itself; a line with "problem" instead is a failure.
+ * Optional: "model", "sample", "truncated", "logprobs", "time". Of lines with the same task, subject and
+ * sample, the last counts.
+ */
+#pragma once
+
+#include "base/output.h"
+#include "llm/ledger.h"
+
+typedef struct Recording Recording;
+
+/* A malformed line is an ERROR_SYNTAX with its number. */
+Recording *recording_open(const char *path, GError **error);
+void recording_close(Recording *recording);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Recording, recording_close)
+
+/* The first model that a line names, or NULL. */
+const char *recording_model(const Recording *recording);
+
+/* Visits the lines of one task, in order. An entry's task has only its name. */
+bool recording_each(const Recording *recording, const char *task, LedgerVisit visit, void *context,
+                    GError **error);
+
+/* Visits the line that answers `question`, if there is one. */
+bool recording_find(const Recording *recording, const Question *question, LedgerVisit visit, void *context,
+                    GError **error);
+
+/* Writes the ledger's answers and failures. The caller flushes. */
+bool recording_export(Ledger *ledger, Output *output, GError **error);
