@@ -2,3 +2,4 @@ gptkb_SOURCES += src/cli/command.c
 gptkb_SOURCES += src/cli/command.h
 gptkb_SOURCES += src/cli/commands.def
 gptkb_SOURCES += src/cli/main.c
+gptkb_SOURCES += src/cli/serving.h

@@ -1,0 +1,1 @@
+libgptkb_a_SOURCES += src/server/server.h

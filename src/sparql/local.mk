@@ -6,3 +6,5 @@ libgptkb_a_SOURCES += src/sparql/parse.h
 libgptkb_a_SOURCES += src/sparql/service.h
 libgptkb_a_SOURCES += src/sparql/update.h
 libgptkb_a_SOURCES += src/sparql/functions/functions.h
+libgptkb_a_SOURCES += src/sparql/results/results.h
+libgptkb_a_SOURCES += src/sparql/results/read.h
