@@ -1,5 +1,31 @@
 #include "cli/command.h"
 
+#include "cli/suggest.h"
+
+#include <string.h>
+
+static void offer_options(Suggestion *suggestion, const GOptionEntry *options)
+{
+    for (; options && options->long_name; options++)
+        suggestion_offer(suggestion, options->long_name);
+}
+
+/* The option that was meant, if `cause` is about an unknown one that is close to it. */
+static const char *meant_option(const Usage *usage, const GError *cause)
+{
+    /* GLib gives the option only in its message, which is English since we leave LC_MESSAGES alone. */
+    const char *dashes = strchr(cause->message, '-');
+    if (!g_error_matches(cause, G_OPTION_ERROR, G_OPTION_ERROR_UNKNOWN_OPTION) || !dashes)
+        return NULL;
+    const char *name = dashes + strspn(dashes, "-");
+    g_autofree char *typed = g_strndup(name, strcspn(name, "="));
+    Suggestion suggestion = {.typed = typed};
+    offer_options(&suggestion, usage->options);
+    offer_options(&suggestion, usage->more_options);
+    suggestion_offer(&suggestion, "help");
+    return suggestion.best;
+}
+
 GStrv command_parse(const Usage *usage, int argc, char **argv, GError **error)
 {
     g_auto(GStrv) arguments = NULL;
@@ -22,7 +48,11 @@ GStrv command_parse(const Usage *usage, int argc, char **argv, GError **error)
 
     g_autoptr(GError) cause = NULL;
     if (!g_option_context_parse(context, &argc, &argv, &cause)) {
-        g_set_error(error, GPTKB_ERROR, ERROR_USAGE, "%s; see '%s --help'", cause->message, program);
+        const char *meant = meant_option(usage, cause);
+        if (meant)
+            g_set_error(error, GPTKB_ERROR, ERROR_USAGE, "%s; did you mean --%s?", cause->message, meant);
+        else
+            g_set_error(error, GPTKB_ERROR, ERROR_USAGE, "%s; see '%s --help'", cause->message, program);
         return NULL;
     }
     int count = arguments ? (int)g_strv_length(arguments) : 0;

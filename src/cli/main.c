@@ -1,4 +1,5 @@
 #include "cli/command.h"
+#include "cli/suggest.h"
 
 #include <locale.h>
 #include <stdio.h>
@@ -25,13 +26,36 @@ static void print_help(FILE *stream)
           "KB is the knowledge base's folder.\n\nCommands:\n",
           stream);
     for (const Command *command = commands; command->name; command++)
-        fprintf(stream, "  %-10s%s\n", command->name, command->summary);
+        fprintf(stream, "  %-13s%s\n", command->name, command->summary);
     fputs("\nSee 'gptkb COMMAND --help' for a command's options and an example.\n", stream);
+}
+
+static bool fail_unknown_command(const char *name, GError **error)
+{
+    Suggestion suggestion = {.typed = name};
+    suggestion_offer(&suggestion, "--help");
+    suggestion_offer(&suggestion, "--version");
+    for (const Command *command = commands; command->name; command++)
+        suggestion_offer(&suggestion, command->name);
+    if (suggestion.best)
+        return fail(error, ERROR_USAGE, "there is no command '%s'; did you mean '%s'?", name,
+                    suggestion.best);
+    return fail(error, ERROR_USAGE, "there is no command '%s'; see 'gptkb --help'", name);
+}
+
+static const Command *find_command(const char *name)
+{
+    for (const Command *command = commands; command->name; command++)
+        if (strcmp(name, command->name) == 0)
+            return command;
+    return NULL;
 }
 
 static bool dispatch(int argc, char **argv, GError **error)
 {
     const char *name = argv[0];
+    if (argc == 2 && strcmp(name, "help") == 0 && argv[1][0] != '-')
+        return dispatch(2, (char *[]){argv[1], "--help", NULL}, error);
     if (strcmp(name, "--help") == 0 || strcmp(name, "-h") == 0 || strcmp(name, "help") == 0) {
         print_help(stdout);
         return true;
@@ -40,10 +64,8 @@ static bool dispatch(int argc, char **argv, GError **error)
         puts(PACKAGE_STRING);
         return true;
     }
-    for (const Command *command = commands; command->name; command++)
-        if (strcmp(name, command->name) == 0)
-            return command->run(argc, argv, error);
-    return fail(error, ERROR_USAGE, "there is no command '%s'; see 'gptkb --help'", name);
+    const Command *command = find_command(name);
+    return command ? command->run(argc, argv, error) : fail_unknown_command(name, error);
 }
 
 int main(int argc, char **argv)
