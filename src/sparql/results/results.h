@@ -7,7 +7,7 @@
 
 typedef struct SolutionWriter SolutionWriter;
 
-/* Either `solutions` or `graph` is set, or both for the table. */
+/* Either `solutions` or `graph` is set. The table shows a graph as three columns. */
 typedef struct {
     const char *const *names;       /* the usual one first, NULL last */
     const char *const *media_types; /* the registered one first, NULL last; the table has none */
