@@ -1,3 +1,13 @@
 libgptkb_a_SOURCES += src/kb/dump.h
 libgptkb_a_SOURCES += src/kb/merged.c
 libgptkb_a_SOURCES += src/kb/merged.h
+libgptkb_a_SOURCES += src/kb/settings.c
+libgptkb_a_SOURCES += src/kb/settings.h
+libgptkb_a_SOURCES += src/kb/vocabulary.c
+libgptkb_a_SOURCES += src/kb/vocabulary.h
+libgptkb_a_SOURCES += src/kb/statements.c
+libgptkb_a_SOURCES += src/kb/statements.h
+libgptkb_a_SOURCES += src/kb/folder.c
+libgptkb_a_SOURCES += src/kb/folder.h
+libgptkb_a_SOURCES += src/kb/rebase.c
+libgptkb_a_SOURCES += src/kb/rebase.h

@@ -1,0 +1,7 @@
+/* The files of a KB's folder other than the store. */
+#pragma once
+
+#include "llm/ledger.h"
+
+/* With LEDGER_READ it is an ERROR_NOT_FOUND if no model was ever asked for this KB. */
+Ledger *kb_open_ledger(const char *path, LedgerMode mode, GError **error);

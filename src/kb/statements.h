@@ -1,0 +1,25 @@
+/* Turns what is said in labels into quads. All that a crawl or an import writes passes through here, so
+ * this is the one place that decides which IRI a name stands for. Labels are as label_clean() gives them. */
+#pragma once
+
+#include "kb/vocabulary.h"
+
+typedef struct Statements Statements;
+
+/* It borrows `vocabulary`. */
+Statements *statements_new(const Vocabulary *vocabulary, QuadSink sink, void *context);
+void statements_free(Statements *statements);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Statements, statements_free)
+
+/* The object is an IRI if it is an entity, and a literal otherwise; but that of instanceOf is always an IRI,
+ * and gets its label here unless it is an entity. A relation that would pass for the crawl position is
+ * left out. */
+bool statements_add_fact(Statements *statements, Text subject, Text relation, Text object, bool is_entity,
+                         GError **error);
+
+/* An entity's label and crawl position. A negative `layer` and an empty `parent` are left out. */
+bool statements_add_entity(Statements *statements, Text label, int layer, Text parent, GError **error);
+
+/* For a phrase that has turned out to be an entity: replaces it by its IRI where it is the literal object
+ * of a fact, and removes any crawl position that it had. It writes to `txn` directly. */
+bool statements_promote(Statements *statements, Txn *txn, Text label, GError **error);
