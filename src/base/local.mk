@@ -15,3 +15,7 @@ libgptkb_a_SOURCES += src/base/progress.h
 libgptkb_a_SOURCES += src/base/input.h
 libgptkb_a_SOURCES += src/base/compress.h
 libgptkb_a_SOURCES += src/base/output_file.h
+libgptkb_a_SOURCES += src/base/progress.c
+libgptkb_a_SOURCES += src/base/input.c
+libgptkb_a_SOURCES += src/base/compress.c
+libgptkb_a_SOURCES += src/base/output_file.c
