@@ -1,12 +1,7 @@
 /* Finds what matters in a model's raw answer. */
 #pragma once
 
-#include "base/text.h"
-
-#include <glib.h>
-#include <json.h>
-
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(json_object, json_object_put)
+#include "llm/json_fields.h"
 
 /* What follows the model's thinking, trimmed. It is empty if the thinking never ends. */
 Text answer_without_thinking(Text answer);

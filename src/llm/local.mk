@@ -1,7 +1,16 @@
+libgptkb_a_SOURCES += src/llm/accounts.c
+libgptkb_a_SOURCES += src/llm/answer_text.c
 libgptkb_a_SOURCES += src/llm/answer_text.h
 libgptkb_a_SOURCES += src/llm/asker.h
+libgptkb_a_SOURCES += src/llm/json_fields.c
+libgptkb_a_SOURCES += src/llm/json_fields.h
+libgptkb_a_SOURCES += src/llm/ledger.c
 libgptkb_a_SOURCES += src/llm/ledger.h
+libgptkb_a_SOURCES += src/llm/ledger_write.h
+libgptkb_a_SOURCES += src/llm/prompt.c
 libgptkb_a_SOURCES += src/llm/prompt.h
 libgptkb_a_SOURCES += src/llm/question.h
+libgptkb_a_SOURCES += src/llm/recording.c
 libgptkb_a_SOURCES += src/llm/recording.h
+libgptkb_a_SOURCES += src/llm/sql.c
 libgptkb_a_SOURCES += src/llm/sql.h

@@ -5,6 +5,7 @@
 #include "base/text.h"
 
 #include <sqlite3.h>
+#include <stdint.h>
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(sqlite3_stmt, sqlite3_finalize)
 
@@ -22,6 +23,15 @@ bool sql_next(sqlite3_stmt *statement, GError **error);
 /* Steps to the end, and resets the statement. */
 bool sql_run(sqlite3_stmt *statement, GError **error);
 
+typedef bool (*SqlVisit)(void *context, sqlite3_stmt *row, GError **error);
+
+/* Like sql_run(), and visits each row. */
+bool sql_each(sqlite3_stmt *statement, SqlVisit visit, void *context, GError **error);
+
+/* The first column of the last row, or 0 if there is none. */
+bool sql_run_for_integer(sqlite3_stmt *statement, int64_t *value, GError **error);
+bool sql_integer(sqlite3 *database, const char *query, int64_t *value, GError **error);
+
 /* The text is not copied. Data that is NULL binds NULL. */
 static inline void sql_bind_text(sqlite3_stmt *statement, int parameter, Text text)
 {
@@ -33,9 +43,14 @@ static inline void sql_bind_string(sqlite3_stmt *statement, int parameter, const
     sqlite3_bind_text(statement, parameter, string, -1, SQLITE_STATIC);
 }
 
+static inline const char *sql_string(sqlite3_stmt *statement, int column)
+{
+    return (const char *)sqlite3_column_text(statement, column);
+}
+
 /* Valid until the next step, and followed by a NUL. NULL gives data that is NULL. */
 static inline Text sql_text(sqlite3_stmt *statement, int column)
 {
-    const char *data = (const char *)sqlite3_column_text(statement, column);
+    const char *data = sql_string(statement, column);
     return (Text){data, (size_t)sqlite3_column_bytes(statement, column)};
 }

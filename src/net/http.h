@@ -1,7 +1,7 @@
 /* The HTTP client. http_fetch() makes one request and blocks; net/http_pool.h makes many at once.
  *
- * Only http and https are spoken. Headers go to the first address's origin alone, so a key never follows
- * a redirect elsewhere. Messages show an address without its password and query.
+ * Only http and https are spoken. Of the headers, only Accept* and Content-Type follow a redirect to another
+ * origin, so a key never does. Messages show an address without its password and query.
  */
 #pragma once
 
@@ -55,3 +55,6 @@ bool http_fetch(const HttpRequest *request, const HttpReceiver *receiver, GError
 /* `url` without user, password, query and fragment: safe to show and to store.
  * NULL, with ERROR_INVALID, unless it is an http or https address. */
 char *http_public_url(const char *url, GError **error);
+
+/* Whether both are http(s) addresses with one scheme, host and port. */
+bool http_same_origin(const char *a, const char *b);
