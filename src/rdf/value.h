@@ -60,6 +60,9 @@ typedef struct {
 /* Finds the value of a VALUE_OPAQUE, if it has one. Only value_from_term() needs it. */
 void value_parse(Value *value);
 
+/* Reads value->text as a kind from VALUE_BOOLEAN on. False leaves the value as it was. */
+bool value_parse_as(Value *value, ValueKind kind);
+
 /* The value borrows the term's text. */
 static inline void value_from_term(const Term *term, Value *value)
 {
@@ -128,6 +131,11 @@ bool value_as_boolean(const Value *value, bool *boolean);
 
 typedef enum { TRUTH_FALSE, TRUTH_TRUE, TRUTH_ERROR } Truth;
 
+static inline Truth truth_of(bool boolean)
+{
+    return boolean ? TRUTH_TRUE : TRUTH_FALSE;
+}
+
 /* The effective boolean value. */
 Truth value_truth(const Value *value);
 
@@ -138,6 +146,9 @@ static inline bool value_is_true(const Value *value)
 }
 
 /* ---- Comparing them ---- */
+
+/* Whether two strings have the same language tag, in any letter case, or both have none. */
+bool value_same_language(const Value *a, const Value *b);
 
 /* SPARQL's `=`. */
 Truth value_equal(const Value *a, const Value *b);
