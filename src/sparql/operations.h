@@ -4,17 +4,18 @@
 #include "base/error.h"
 #include "sparql/algebra.h"
 
-/* A quad of a template. Its variables are numbered by their place in the projection of the WHERE
- * query, and a TERM_BLANK in it is a new node for each solution. */
 typedef struct {
-    TriplePattern triple;
-    const Slot *graph; /* NULL for the default graph */
-} QuadPattern;
+    const Slot *graph; /* NULL outside a GRAPH block */
+    size_t triple_count;
+    const TriplePattern *triples;
+} GraphTemplate;
 
+/* The quads to delete or insert. Their variables are numbered by their place in the projection of the
+ * WHERE query, and a TERM_BLANK is a new node for each solution. */
 typedef struct {
-    size_t count;
-    const QuadPattern *items;
-} QuadPatterns;
+    size_t graph_count;
+    const GraphTemplate *graphs;
+} Template;
 
 typedef enum {
     OPERATION_MODIFY, /* all forms of INSERT and DELETE */
@@ -36,7 +37,7 @@ typedef struct {
     GraphChoice choice;
     Term source; /* the document of LOAD, or the graph that ADD, MOVE and COPY read */
     Term target; /* the graph to change, or that of WITH; here and in `source`, TERM_NONE is the default */
-    QuadPatterns deleted, inserted;
+    Template deleted, inserted;
     const Query *where; /* a SELECT, with USING as its dataset; NULL for INSERT DATA and DELETE DATA */
 } Operation;
 
