@@ -44,13 +44,13 @@ static const struct {
     gunichar first, last;
     NameClass class;
 } name_ranges[] = {
-    {'_', '_', NAME_DIGIT},        {'-', '-', NAME_HYPHEN},         {'.', '.', NAME_DOT},
-    {'0', '9', NAME_DIGIT},        {':', ':', NAME_LOCAL},          {'A', 'Z', NAME_LETTER},
-    {'a', 'z', NAME_LETTER},       {0xB7, 0xB7, NAME_MARK},         {0xC0, 0xD6, NAME_LETTER},
-    {0xD8, 0xF6, NAME_LETTER},     {0xF8, 0x2FF, NAME_LETTER},      {0x300, 0x36F, NAME_MARK},
-    {0x370, 0x37D, NAME_LETTER},   {0x37F, 0x1FFF, NAME_LETTER},    {0x200C, 0x200D, NAME_LETTER},
-    {0x203F, 0x2040, NAME_MARK},   {0x2070, 0x218F, NAME_LETTER},   {0x2C00, 0x2FEF, NAME_LETTER},
-    {0x3001, 0xD7FF, NAME_LETTER}, {0xF900, 0xFDCF, NAME_LETTER},   {0xFDF0, 0xFFFD, NAME_LETTER},
+    {'_', '_', NAME_DIGIT},          {'-', '-', NAME_HYPHEN},       {'.', '.', NAME_DOT},
+    {'0', '9', NAME_DIGIT},          {':', ':', NAME_LOCAL},        {'A', 'Z', NAME_LETTER},
+    {'a', 'z', NAME_LETTER},         {0xB7, 0xB7, NAME_MARK},       {0xC0, 0xD6, NAME_LETTER},
+    {0xD8, 0xF6, NAME_LETTER},       {0xF8, 0x2FF, NAME_LETTER},    {0x300, 0x36F, NAME_MARK},
+    {0x370, 0x37D, NAME_LETTER},     {0x37F, 0x1FFF, NAME_LETTER},  {0x200C, 0x200D, NAME_LETTER},
+    {0x203F, 0x2040, NAME_MARK},     {0x2070, 0x218F, NAME_LETTER}, {0x2C00, 0x2FEF, NAME_LETTER},
+    {0x3001, 0xD7FF, NAME_LETTER},   {0xF900, 0xFDCF, NAME_LETTER}, {0xFDF0, 0xFFFD, NAME_LETTER},
     {0x10000, 0xEFFFF, NAME_LETTER},
 };
 

@@ -68,7 +68,8 @@ void parser_expected(Parser *parser, const char *wanted)
         parser_fail(parser, ERROR_SYNTAX, parser->previous_end, "expected %s, but the text ends", wanted);
     else if (parser_at(parser, '<'))
         parser_fail(parser, ERROR_SYNTAX, token->start,
-                    "expected %s; an IRI needs its '>', and cannot hold a space or any of <\"{}|^`\\", wanted);
+                    "expected %s; an IRI needs its '>', and cannot hold a space or any of <\"{}|^`\\",
+                    wanted);
     else
         parser_fail(parser, ERROR_SYNTAX, token->start, "expected %s, but found '%.*s'", wanted,
                     (int)(end - token->start), token->start);
@@ -98,7 +99,8 @@ void parser_advance(Parser *parser)
     Token *token = &parser->token;
     count_nesting(parser);
     if (parser->memory.used_bytes > parser->memory.max_bytes)
-        parser_fail(parser, ERROR_LIMIT, token->start, "with its prefixes written out, the text is too large");
+        parser_fail(parser, ERROR_LIMIT, token->start,
+                    "with its prefixes written out, the text is too large");
     parser->previous_end = token->end;
     token_scan(token, token->end, parser->text.data + parser->text.length);
     if (token->kind == TOKEN_INVALID)

@@ -157,11 +157,11 @@ static const struct {
     OperationKind kind;
     void (*parse)(Parser *parser, Operation *operation);
 } forms[] = {
-    {"INSERT", OPERATION_MODIFY, parse_insert},     {"DELETE", OPERATION_MODIFY, parse_delete},
-    {"WITH", OPERATION_MODIFY, parse_with},         {"LOAD", OPERATION_LOAD, parse_load},
-    {"CLEAR", OPERATION_CLEAR, parse_graph_choice}, {"DROP", OPERATION_DROP, parse_graph_choice},
+    {"INSERT", OPERATION_MODIFY, parse_insert},       {"DELETE", OPERATION_MODIFY, parse_delete},
+    {"WITH", OPERATION_MODIFY, parse_with},           {"LOAD", OPERATION_LOAD, parse_load},
+    {"CLEAR", OPERATION_CLEAR, parse_graph_choice},   {"DROP", OPERATION_DROP, parse_graph_choice},
     {"CREATE", OPERATION_CREATE, parse_target_graph}, {"ADD", OPERATION_ADD, parse_transfer},
-    {"MOVE", OPERATION_MOVE, parse_transfer},       {"COPY", OPERATION_COPY, parse_transfer},
+    {"MOVE", OPERATION_MOVE, parse_transfer},         {"COPY", OPERATION_COPY, parse_transfer},
 };
 
 static Operation parse_operation(Parser *parser)

@@ -200,7 +200,8 @@ static const Pattern *build_group(Parser *parser, const Pattern *pattern, const 
 }
 
 /* Whether HAVING reads a variable that came into scope since `mark`. */
-static bool having_reads(const Parser *parser, const Modifiers *modifiers, const List *mentions, ScopeMark mark)
+static bool having_reads(const Parser *parser, const Modifiers *modifiers, const List *mentions,
+                         ScopeMark mark)
 {
     for (size_t i = modifiers->having_start; i < modifiers->order_start; i++)
         if (scope_has(parser, mark, list_at(mentions, Mention, i).expression->variable))

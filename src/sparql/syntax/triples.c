@@ -84,7 +84,8 @@ static Slot parse_label(Parser *parser, const TripleBlock *block)
         names_set(parser, labels, token.body, label);
     }
     if (label->block != block->number && block->blanks != BLANKS_IN_TEMPLATE)
-        parser_fail(parser, ERROR_SYNTAX, token.start, "_:%.*s is in use in another %s", TEXT_ARGS(token.body),
+        parser_fail(parser, ERROR_SYNTAX, token.start, "_:%.*s is in use in another %s",
+                    TEXT_ARGS(token.body),
                     block->ground ? "operation" : "group; to join on it, make it a variable");
     parser_advance(parser);
     return label->slot;
@@ -181,8 +182,8 @@ static void parse_properties(Parser *parser, TripleBlock *block, Slot subject)
 
 bool parser_at_triples(const Parser *parser)
 {
-    return parser_at(parser, TOKEN_VARIABLE) || parser_at_constant(parser) || parser_at(parser, TOKEN_BLANK) ||
-           parser_at(parser, '[') || parser_at(parser, '(');
+    return parser_at(parser, TOKEN_VARIABLE) || parser_at_constant(parser) ||
+           parser_at(parser, TOKEN_BLANK) || parser_at(parser, '[') || parser_at(parser, '(');
 }
 
 static void parse_subject(Parser *parser, TripleBlock *block)
