@@ -11,7 +11,7 @@ GPTKB_WARNINGS
 
 dnl The Redland module needs only the first group.
 PKG_CHECK_MODULES([STORE], [glib-2.0 >= 2.72 lmdb libxxhash redland raptor2])
-PKG_CHECK_MODULES([PROGRAM], [gio-2.0 serd-0 rasqal libxml-2.0 zlib libzstd sqlite3 json-c libcurl
+PKG_CHECK_MODULES([PROGRAM], [gio-2.0 rasqal libxml-2.0 zlib libzstd sqlite3 json-c libcurl
                               libevent libevent_pthreads libpcre2-8 gmp])
 PKG_CHECK_VAR([GLIB_COMPILE_RESOURCES], [gio-2.0], [glib_compile_resources])
 

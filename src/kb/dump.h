@@ -8,10 +8,11 @@
 typedef struct {
     const RdfSyntax *syntax;
     const Prefixes *prefixes;
-    /* The one graph to write, as plain triples. If NULL: every graph in a syntax that has named
+    /* The one graph to write. If NULL: every graph in a syntax that has named
      * graphs, and the default graph in the others. */
     const Term *graph;
-    Progress *progress; /* or NULL */
+    Progress *progress;           /* or NULL */
+    const atomic_bool *cancelled; /* any thread may set it; or NULL */
 } DumpOptions;
 
 /* Flushes `output`. After a failure, what was written must not be passed off as whole. */

@@ -11,3 +11,4 @@ libgptkb_a_SOURCES += src/kb/folder.c
 libgptkb_a_SOURCES += src/kb/folder.h
 libgptkb_a_SOURCES += src/kb/rebase.c
 libgptkb_a_SOURCES += src/kb/rebase.h
+libgptkb_a_SOURCES += src/kb/dump.c

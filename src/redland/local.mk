@@ -1,2 +1,10 @@
 libgptkb_a_SOURCES += src/redland/model.h
 libgptkb_a_SOURCES += src/redland/node.h
+libgptkb_a_SOURCES += src/redland/node.c
+libgptkb_a_SOURCES += src/redland/session.c
+libgptkb_a_SOURCES += src/redland/session.h
+libgptkb_a_SOURCES += src/redland/streams.c
+libgptkb_a_SOURCES += src/redland/streams.h
+libgptkb_a_SOURCES += src/redland/storage.c
+libgptkb_a_SOURCES += src/redland/storage.h
+libgptkb_a_SOURCES += src/redland/model.c

@@ -11,7 +11,7 @@
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(librdf_model, librdf_free_model)
 
-/* The world, with the gptkb storage registered. It lives until the process ends. */
+/* The world, with our storage registered. It lives until the process ends. */
 librdf_world *redland_world(void);
 
 /* Freeing the model rolls back a transaction that is still running, and closes the store. */

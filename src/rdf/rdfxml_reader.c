@@ -1,0 +1,177 @@
+/* RDF/XML, through Raptor.
+ *
+ * Raptor knows no columns, so it is given one tag at a time, and an error has the place of the tag
+ * or text that was being read. It checks neither IRIs nor language tags, so that is done here.
+ */
+#include "rdf/place.h"
+#include "rdf/raptor.h"
+#include "rdf/reading.h"
+
+#include <libxml/parser.h>
+
+enum { CHUNK_BYTES = 64 * 1024 };
+
+/* Raptor needs a base. This one shows up in whatever was resolved against it. */
+#define MISSING_BASE "x-no-base:/"
+
+typedef struct {
+    const Reading *reading;
+    raptor_parser *parser;
+    guint64 blank_count;
+    Place place;
+    GError *error; /* the first one */
+} XmlReader;
+
+/* Raptor's callbacks for errors belong to a world, and libxml2's to the process. */
+static _Thread_local XmlReader *current;
+
+static void stop(XmlReader *reader, const char *format, ...) G_GNUC_PRINTF(2, 3);
+static void stop(XmlReader *reader, const char *format, ...)
+{
+    if (reader->error)
+        return;
+    va_list arguments;
+    va_start(arguments, format);
+    reader->error = g_error_new_valist(GPTKB_ERROR, ERROR_SYNTAX, format, arguments);
+    va_end(arguments);
+    g_strchomp(g_strdelimit(reader->error->message, "\n", ' '));
+    place_error(reader->place, input_name(reader->reading->input), &reader->error);
+}
+
+/* Raptor may report success after an error, so this is what counts. */
+static void on_log(G_GNUC_UNUSED void *unused, raptor_log_message *message)
+{
+    if (current && message->level >= RAPTOR_LOG_LEVEL_ERROR)
+        stop(current, "%s", message->text);
+}
+
+/* Without this, libxml2 reads external parameter entities from files, whatever Raptor's options say. */
+static xmlParserInputPtr refuse_entity(const char *address, G_GNUC_UNUSED const char *id,
+                                       G_GNUC_UNUSED xmlParserCtxtPtr context)
+{
+    if (current)
+        stop(current, "the external entity <%s> is not read; put its text in the document",
+             address ? address : "");
+    return NULL;
+}
+
+static unsigned char *label_blank(G_GNUC_UNUSED void *unused, unsigned char *node_id)
+{
+    const Reading *reading = current->reading;
+    g_autofree char *label = node_id ? g_strconcat(reading->named_blanks.data, (char *)node_id, NULL)
+                                     : g_strdup_printf("%s%" G_GUINT64_FORMAT, reading->unnamed_blanks.data,
+                                                       ++current->blank_count);
+    if (node_id)
+        raptor_free_memory(node_id);
+    return memcpy(raptor_alloc_memory(strlen(label) + 1), label, strlen(label) + 1);
+}
+
+/* Worlds are lent out and never freed: freeing one would clean up libxml2 under the other threads. */
+static GMutex worlds_mutex;
+static GQueue idle_worlds;
+
+static raptor_world *borrow_world(void)
+{
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&worlds_mutex);
+    raptor_world *world = g_queue_pop_head(&idle_worlds);
+    if (world)
+        return world;
+    world = raptor_new_world();
+    configure_raptor(world);
+    raptor_world_set_log_handler(world, NULL, on_log);
+    raptor_world_set_generate_bnodeid_handler(world, NULL, label_blank);
+    raptor_world_open(world);
+    xmlSetExternalEntityLoader(refuse_entity);
+    return world;
+}
+
+static void return_world(raptor_world *world)
+{
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&worlds_mutex);
+    g_queue_push_head(&idle_worlds, world);
+}
+
+static Term checked_term(XmlReader *reader, raptor_term *node)
+{
+    Term term = term_of_raptor(node);
+    Text iri = term.kind == TERM_IRI ? term.text : term.qualifier;
+    g_autoptr(GError) cause = NULL;
+    if (text_has_prefix(iri, TEXT(MISSING_BASE)))
+        stop(reader, NO_BASE_MESSAGE, TEXT_ARGS(text_from(iri, strlen(MISSING_BASE))));
+    else if (!term_check(&term, &cause))
+        stop(reader, "%s", cause->message);
+    return term;
+}
+
+static void on_statement(void *data, raptor_statement *statement)
+{
+    XmlReader *reader = data;
+    const Reading *reading = reader->reading;
+    Quad quad = {checked_term(reader, statement->subject), checked_term(reader, statement->predicate),
+                 checked_term(reader, statement->object), reading->options.graph};
+    if (!reader->error)
+        reading->sink(reading->context, &quad, &reader->error);
+}
+
+/* The next tag and the text before it; or all there is. */
+static Text next_piece(Text bytes)
+{
+    const char *opening = memchr(bytes.data, '<', bytes.length);
+    const char *closing =
+        opening ? memchr(opening, '>', bytes.length - (size_t)(opening - bytes.data)) : NULL;
+    return closing ? (Text){bytes.data, (size_t)(closing - bytes.data) + 1} : bytes;
+}
+
+static void parse_piece(XmlReader *reader, Text piece, bool is_last)
+{
+    size_t indent = 0;
+    while (indent < piece.length && g_ascii_isspace(piece.data[indent]))
+        indent++;
+    reader->place = place_after(reader->place, (Text){piece.data, indent});
+    if (raptor_parser_parse_chunk(reader->parser, (const unsigned char *)piece.data, piece.length, is_last) !=
+        0)
+        stop(reader, "this is not well-formed RDF/XML");
+    reader->place = place_after(reader->place, text_from(piece, indent));
+}
+
+static void parse_input(XmlReader *reader)
+{
+    g_autofree char *chunk = g_malloc(CHUNK_BYTES);
+    for (size_t count = CHUNK_BYTES; count == CHUNK_BYTES && !reader->error;) {
+        if (!input_read(reader->reading->input, chunk, CHUNK_BYTES, &count, &reader->error))
+            return;
+        for (Text rest = {chunk, count}; rest.length && !reader->error;) {
+            Text piece = next_piece(rest);
+            parse_piece(reader, piece, false);
+            rest = text_from(rest, piece.length);
+        }
+    }
+    if (!reader->error)
+        parse_piece(reader, TEXT(""), true);
+}
+
+bool rdfxml_read(const Reading *reading, GError **error)
+{
+    raptor_world *world = borrow_world();
+    XmlReader reader = {.reading = reading, .parser = raptor_new_parser(world, "rdfxml")};
+    current = &reader;
+    raptor_parser_set_option(reader.parser, RAPTOR_OPTION_NO_NET, NULL, 1);
+    raptor_parser_set_option(reader.parser, RAPTOR_OPTION_NO_FILE, NULL, 1);
+    raptor_parser_set_option(reader.parser, RAPTOR_OPTION_NORMALIZE_LANGUAGE, NULL, 0);
+    raptor_parser_set_statement_handler(reader.parser, &reader, on_statement);
+
+    const char *base = reading->options.base ? reading->options.base : MISSING_BASE;
+    raptor_uri *base_uri = raptor_new_uri(world, (const unsigned char *)base);
+    if (raptor_parser_parse_start(reader.parser, base_uri) == 0)
+        parse_input(&reader);
+    else
+        stop(&reader, "Raptor cannot start on this document");
+
+    raptor_free_uri(base_uri);
+    raptor_free_parser(reader.parser);
+    current = NULL;
+    return_world(world);
+    if (reader.error)
+        g_propagate_error(error, reader.error);
+    return !reader.error;
+}
