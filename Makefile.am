@@ -22,6 +22,7 @@ include src/store/local.mk
 include src/redland/local.mk
 include src/sparql/local.mk
 include src/llm/local.mk
+include src/embed/local.mk
 include src/kb/local.mk
 include src/elicit/local.mk
 include src/import/local.mk

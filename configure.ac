@@ -15,5 +15,9 @@ PKG_CHECK_MODULES([PROGRAM], [gio-2.0 rasqal libxml-2.0 zlib libzstd sqlite3 jso
                               libevent libevent_pthreads libpcre2-8 gmp])
 PKG_CHECK_VAR([GLIB_COMPILE_RESOURCES], [gio-2.0], [glib_compile_resources])
 
+dnl oneDNN is loaded on demand, so the build needs only its header.
+AC_CHECK_HEADER([dnnl.h], [], [AC_MSG_ERROR([oneDNN is missing; on Debian, install libdnnl-dev])])
+AC_SEARCH_LIBS([dlopen], [dl])
+
 AC_CONFIG_FILES([Makefile])
 AC_OUTPUT
