@@ -23,3 +23,6 @@ static inline void memory_count(MemoryLimit *limit, size_t old_bytes, size_t new
     if (limit)
         atomic_fetch_add_explicit(&limit->used_bytes, new_bytes - old_bytes, memory_order_relaxed);
 }
+
+/* g_realloc(), counted. A size of 0 frees. */
+void *memory_resize(MemoryLimit *limit, void *memory, size_t old_bytes, size_t new_bytes);

@@ -103,11 +103,20 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Matches, matches_free)
 /* The exact number of matches, mostly without visiting them. */
 uint64_t txn_count(Txn *txn, const Quad *pattern, MatchScope scope);
 
-/* ---- Notes: small named values that change together with the quads ---- */
+/* ---- Notes: small values that change together with the quads. A name has under 256 bytes. ---- */
 
 /* Valid until the next write or the transaction's end. Its data is NULL if there is no such note. */
 Text txn_note(Txn *txn, const char *name);
 bool txn_set_note(Txn *txn, const char *name, Text value, GError **error);
+
+/* ---- Journals: what a transaction really changed, kept so that a later one can take it back ---- */
+
+/* From here to its end, `txn` records the quads that it adds and removes, after any that `name` has. */
+void txn_journal(Txn *txn, const char *name);
+
+/* Removes what the journal added and adds what it removed, latest first; drops the graphs that it made,
+ * if they are then empty; and forgets the journal. One that does not exist is empty. */
+bool txn_revert(Txn *txn, const char *name, uint64_t *added, uint64_t *removed, GError **error);
 
 /* ---- Checking ---- */
 
