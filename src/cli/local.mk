@@ -5,3 +5,4 @@ gptkb_SOURCES += src/cli/main.c
 gptkb_SOURCES += src/cli/serving.h
 gptkb_SOURCES += src/cli/suggest.c
 gptkb_SOURCES += src/cli/suggest.h
+gptkb_SOURCES += src/cli/serving.c

@@ -32,8 +32,8 @@ typedef struct {
 
     /* The handler's thread sets these. */
     int status;
-    bool streaming; /* the status and the headers are final, and the loop may send them */
-    bool cut_off;   /* the stream is not whole */
+    bool streaming;  /* the status and the headers are final, and the loop may send them */
+    bool cut_off;    /* the stream is not whole */
     bool head_known; /* the handler of a HEAD request was stopped, since its status is settled */
 
     /* The loop's own. */

@@ -80,8 +80,8 @@ static bool listen_at(HttpServer *server, const char *host, int port, GError **e
     int cause = errno;
     freeaddrinfo(found);
     if (!listener)
-        return fail(error, ERROR_IO, "cannot listen on %s, port %d: %s; choose another --host or --port", host,
-                    port, g_strerror(cause));
+        return fail(error, ERROR_IO, "cannot listen on %s, port %d: %s; choose another --host or --port",
+                    host, port, g_strerror(cause));
 
     /* Connections inherit it. Without it, the end of a reply waits for a delayed acknowledgement. */
     setsockopt(evconnlistener_get_fd(listener), IPPROTO_TCP, TCP_NODELAY, &(int){1}, sizeof(int));

@@ -107,7 +107,8 @@ bool request_has_type(const Request *request, const char *media_type)
 {
     const char *header = request_header(request, "Content-Type");
     size_t length = strlen(media_type);
-    return header && strcspn(header, "; \t") == length && g_ascii_strncasecmp(header, media_type, length) == 0;
+    return header && strcspn(header, "; \t") == length &&
+           g_ascii_strncasecmp(header, media_type, length) == 0;
 }
 
 /* Each proxy of a chain adds its value after a comma. The first is what the client saw. */

@@ -117,7 +117,7 @@ void traffic_inspect(Traffic *traffic)
             continue;
         if (!may_go_on(exchange))
             cancel(exchange);
-        else if (traffic->slow_count >= parallel_width())
+        else if (traffic->slow_count > parallel_width())
             workers_demote(traffic->workers, &exchange->job); /* or they would leave the quick ones no core */
     }
 }

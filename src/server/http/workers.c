@@ -16,7 +16,7 @@
 enum {
     WATCH_MICROSECONDS = 1000,
     QUIET_WATCHES = 100, /* after so many with nothing going on, the watchdog sleeps until the next job */
-    DEMOTED_NICENESS = 19,
+    DEMOTED_NICENESS = 15,
 };
 
 struct Workers {

@@ -9,9 +9,10 @@ static const ResultFormat json = {
     .iri = FORMATS_NS "SPARQL_Results_JSON",
     .solutions = &json_writer,
 };
+/* RDF4J asks for text/boolean after ASK, and reads this too. */
 static const ResultFormat xml = {
     .names = LIST("xml", "srx"),
-    .media_types = LIST("application/sparql-results+xml", "application/xml", "text/xml"),
+    .media_types = LIST("application/sparql-results+xml", "application/xml", "text/xml", "text/boolean"),
     .iri = FORMATS_NS "SPARQL_Results_XML",
     .solutions = &xml_writer,
 };

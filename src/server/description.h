@@ -1,0 +1,6 @@
+/* SPARQL 1.1 Service Description. */
+#pragma once
+
+#include "server/site.h"
+
+Handler handle_service_description;
