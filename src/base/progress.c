@@ -14,7 +14,8 @@ enum { BAR_COLUMNS = 20, USUAL_COLUMNS = 80 };
 struct Progress {
     bool is_live;           /* on a terminal */
     atomic_bool is_showing; /* the live line is on the screen */
-    _Atomic gint64 due;     /* when the next line is */
+    atomic_bool has_shown;
+    _Atomic gint64 due; /* when the next line is */
 };
 
 static gint64 next_due(const Progress *progress)
@@ -73,26 +74,40 @@ static void cut_to_terminal(GString *line)
     g_string_truncate(line, (size_t)(end - line->str));
 }
 
-void progress_update(Progress *progress, double fraction, const char *format, ...)
+static void show(Progress *progress, double fraction, const char *format, va_list arguments)
 {
-    if (!progress || g_get_monotonic_time() < progress->due)
-        return;
     progress->due = next_due(progress);
-
     g_autoptr(GString) line = g_string_new(NULL);
     if (fraction >= 0 && progress->is_live)
         append_bar(line, fraction);
     if (fraction >= 0)
         g_string_append_printf(line, "%d%%  ", (int)(MIN(fraction, 1) * 100));
-    va_list arguments;
-    va_start(arguments, format);
     append_printable(line, format, arguments);
-    va_end(arguments);
-
     if (progress->is_live)
         cut_to_terminal(line);
     (void)fprintf(stderr, progress->is_live ? ERASE_LINE "%s" : "%s\n", line->str);
     progress->is_showing = progress->is_live;
+    progress->has_shown = true;
+}
+
+void progress_update(Progress *progress, double fraction, const char *format, ...)
+{
+    if (!progress || g_get_monotonic_time() < progress->due)
+        return;
+    va_list arguments;
+    va_start(arguments, format);
+    show(progress, fraction, format, arguments);
+    va_end(arguments);
+}
+
+void progress_stage(Progress *progress, const char *format, ...)
+{
+    if (!progress || !progress->has_shown)
+        return;
+    va_list arguments;
+    va_start(arguments, format);
+    show(progress, PROGRESS_UNKNOWN, format, arguments);
+    va_end(arguments);
 }
 
 void progress_note(Progress *progress, const char *format, ...)

@@ -23,6 +23,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Progress, progress_free)
  */
 void progress_update(Progress *progress, double fraction, const char *format, ...) G_GNUC_PRINTF(3, 4);
 
+/* Announces a step that will make no reports: at once if a line has been shown before, else not at all. */
+void progress_stage(Progress *progress, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
 /* Prints a line that stays, such as a warning, above the live line. It adds the line break. */
 void progress_note(Progress *progress, const char *format, ...) G_GNUC_PRINTF(2, 3);
 

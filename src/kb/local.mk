@@ -12,3 +12,5 @@ libgptkb_a_SOURCES += src/kb/folder.h
 libgptkb_a_SOURCES += src/kb/rebase.c
 libgptkb_a_SOURCES += src/kb/rebase.h
 libgptkb_a_SOURCES += src/kb/dump.c
+libgptkb_a_SOURCES += src/kb/new_folder.c
+libgptkb_a_SOURCES += src/kb/new_folder.h
