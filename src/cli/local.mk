@@ -5,7 +5,6 @@ gptkb_SOURCES += src/cli/main.c
 gptkb_SOURCES += src/cli/serving.h
 gptkb_SOURCES += src/cli/suggest.c
 gptkb_SOURCES += src/cli/suggest.h
-gptkb_SOURCES += src/cli/serving.c
 gptkb_SOURCES += src/cli/interrupt.c
 gptkb_SOURCES += src/cli/interrupt.h
 gptkb_SOURCES += src/cli/rdf_options.c
