@@ -1,5 +1,6 @@
 #include "sparql/syntax/lexer.h"
 
+#include "rdf/characters.h"
 #include "rdf/iri.h"
 
 static const char ESCAPE_LETTERS[] = "tbnrf\"'\\";
@@ -40,26 +41,15 @@ typedef enum {
     NAME_REST = NAME_START | NAME_MARK | NAME_HYPHEN | NAME_DOT,
 } NameClass;
 
-static const struct {
-    gunichar first, last;
-    NameClass class;
-} name_ranges[] = {
-    {'_', '_', NAME_DIGIT},          {'-', '-', NAME_HYPHEN},       {'.', '.', NAME_DOT},
-    {'0', '9', NAME_DIGIT},          {':', ':', NAME_LOCAL},        {'A', 'Z', NAME_LETTER},
-    {'a', 'z', NAME_LETTER},         {0xB7, 0xB7, NAME_MARK},       {0xC0, 0xD6, NAME_LETTER},
-    {0xD8, 0xF6, NAME_LETTER},       {0xF8, 0x2FF, NAME_LETTER},    {0x300, 0x36F, NAME_MARK},
-    {0x370, 0x37D, NAME_LETTER},     {0x37F, 0x1FFF, NAME_LETTER},  {0x200C, 0x200D, NAME_LETTER},
-    {0x203F, 0x2040, NAME_MARK},     {0x2070, 0x218F, NAME_LETTER}, {0x2C00, 0x2FEF, NAME_LETTER},
-    {0x3001, 0xD7FF, NAME_LETTER},   {0xF900, 0xFDCF, NAME_LETTER}, {0xFDF0, 0xFFFD, NAME_LETTER},
-    {0x10000, 0xEFFFF, NAME_LETTER},
-};
-
 static unsigned class_of(gunichar character)
 {
-    for (size_t i = 0; character >= '-' && i < G_N_ELEMENTS(name_ranges); i++)
-        if (character >= name_ranges[i].first && character <= name_ranges[i].last)
-            return name_ranges[i].class;
-    return 0;
+    if (character < 0x80 && is_stop((char)character, STOP_NAME))
+        return character == '.' ? NAME_DOT : character == ':' ? NAME_LOCAL : 0;
+    if (is_name_letter(character))
+        return NAME_LETTER;
+    if (character < 0x80)
+        return character == '-' ? NAME_HYPHEN : NAME_DIGIT;
+    return is_name_character(character) ? NAME_MARK : 0;
 }
 
 /* The class of the character or escape at `at`, or 0 if no name can have it. */
@@ -93,18 +83,11 @@ static const char *scan_name(Token *token, const char *at, unsigned first, unsig
         at += length;
         if (class == NAME_DOT)
             continue;
-        while (g_ascii_isalnum(*at))
+        while (!is_stop(*at, STOP_NOT_WORD))
             at++;
         end = at;
     }
     return end;
-}
-
-static const char *skip_digits(const char *at)
-{
-    while (g_ascii_isdigit(*at))
-        at++;
-    return at;
 }
 
 static const char *skip_space(const char *at, const char *end)
@@ -132,15 +115,20 @@ static void reject(Token *token, const char *place, const char *cause)
     *token = (Token){.kind = TOKEN_INVALID, .start = place, .end = place, .body = text_of(cause)};
 }
 
-static bool scan_iri(Token *token)
+static Text rest_of(const char *at, const char *end)
+{
+    return (Text){at, (size_t)(end - at)};
+}
+
+static bool scan_iri(Token *token, const char *end)
 {
     const char *at = token->start + 1;
-    while (*at != '>') {
-        gunichar character = (guchar)*at;
-        size_t length = *at == '\\' ? scan_code_point(at, &character) : 1;
-        if (!length || (character < 0x80 && !g_ascii_isalnum(character) && !iri_allows(character)))
+    while (*(at += plain_length(rest_of(at, end), STOP_IRI)) != '>') {
+        gunichar character = 0;
+        size_t length = *at == '\\' ? scan_code_point(at, &character) : 0;
+        if (!length || !iri_allows(character))
             return false;
-        token->escaped |= length > 1;
+        token->escaped = true;
         at += length;
     }
     finish(token, TOKEN_IRI, token->start + 1, at, 1);
@@ -176,29 +164,10 @@ static void scan_string(Token *token, const char *end)
     }
 }
 
-/* The end of the exponent at `at`, or `at` if there is none. */
-static const char *skip_exponent(const char *at)
+static bool scan_number(Token *token, const char *end)
 {
-    if (*at != 'e' && *at != 'E')
-        return at;
-    const char *digits = at + (at[1] == '+' || at[1] == '-' ? 2 : 1);
-    return g_ascii_isdigit(*digits) ? skip_digits(digits) : at;
-}
-
-static bool scan_number(Token *token)
-{
-    const char *digits = token->start + (*token->start == '+' || *token->start == '-');
-    const char *at = skip_digits(digits);
-    int kind = TOKEN_INTEGER;
-    if (*at == '.' && (g_ascii_isdigit(at[1]) || (at > digits && skip_exponent(at + 1) > at + 1))) {
-        at = skip_digits(at + 1);
-        kind = TOKEN_DECIMAL;
-    }
-    if (at == digits)
-        return false;
-    const char *end = skip_exponent(at);
-    finish(token, end > at ? TOKEN_DOUBLE : kind, token->start, end, 0);
-    return true;
+    finish(token, TOKEN_NUMBER, token->start, token->start + bare_number(rest_of(token->start, end)).text.length, 0);
+    return token->body.length;
 }
 
 /* A variable or a blank node, whose name follows a sign. */
@@ -209,19 +178,11 @@ static bool scan_signed_name(Token *token, int kind, size_t sign_length, unsigne
     return token->body.length;
 }
 
-static bool scan_language(Token *token)
+static bool scan_language(Token *token, const char *end)
 {
     const char *tag = token->start + 1;
-    const char *at = tag;
-    while (g_ascii_isalpha(*at))
-        at++;
-    if (at == tag)
-        return false;
-    while (*at == '-' && g_ascii_isalnum(at[1]))
-        for (at++; g_ascii_isalnum(*at);)
-            at++;
-    finish(token, TOKEN_LANGUAGE, tag, at, 0);
-    return true;
+    finish(token, TOKEN_LANGUAGE, tag, tag + language_tag_length(rest_of(tag, end)), 0);
+    return token->body.length;
 }
 
 static bool scan_word_or_prefixed_name(Token *token)
@@ -265,14 +226,14 @@ static void scan_punctuation(Token *token)
 static bool scan_term(Token *token, const char *end)
 {
     switch (*token->start) {
-    case '<': return scan_iri(token);
+    case '<': return scan_iri(token, end);
     case '"':
     case '\'': scan_string(token, end); return true;
     case '?':
     case '$': return scan_signed_name(token, TOKEN_VARIABLE, 1, NAME_START | NAME_MARK);
     case '_': return token->start[1] == ':' && scan_signed_name(token, TOKEN_BLANK, 2, NAME_REST);
-    case '@': return scan_language(token);
-    default: return scan_number(token) || scan_word_or_prefixed_name(token);
+    case '@': return scan_language(token, end);
+    default: return scan_number(token, end) || scan_word_or_prefixed_name(token);
     }
 }
 

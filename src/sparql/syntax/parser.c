@@ -1,5 +1,7 @@
 #include "sparql/syntax/parser.h"
 
+#include "rdf/characters.h"
+
 enum {
     SHOWN_CHARACTERS = 50, /* of the line, on each side of an error */
     QUOTED_CHARACTERS = 40,
@@ -134,16 +136,12 @@ Text parser_text_since(const Parser *parser, const char *start)
 
 /* ---- Starting and finishing ---- */
 
-static void check_encoding(Parser *parser)
+static void fail_encoding(Parser *parser)
 {
-    const char *end = parser->text.data + parser->text.length;
-    /* GLib stops at NUL, which a string may hold. */
-    for (const char *at = parser->text.data; !g_utf8_validate_len(at, (size_t)(end - at), &at); at++)
-        if (*at) {
-            parser->text.length = (size_t)(at - parser->text.data);
-            parser_fail(parser, ERROR_SYNTAX, at, "the text is not UTF-8 here");
-            return;
-        }
+    const char *place = NULL;
+    g_utf8_validate_len(parser->text.data, parser->text.length, &place);
+    parser->text.length = (size_t)(place - parser->text.data);
+    parser_fail(parser, ERROR_SYNTAX, place, "the text is not UTF-8 here");
 }
 
 void parser_start(Parser *parser, Text text, const ParseOptions *options, size_t max_bytes)
@@ -167,7 +165,8 @@ void parser_start(Parser *parser, Text text, const ParseOptions *options, size_t
     parser->base = arena_copy(&parser->arena, text_of(chosen.base ? chosen.base : address));
     parser->text = arena_copy(&parser->arena, text);
     parser->token.end = parser->text.data;
-    check_encoding(parser);
+    if (!is_utf8(parser->text))
+        fail_encoding(parser);
     if (parser->error)
         skip_to_end(parser);
     else

@@ -1,5 +1,6 @@
 #include "sparql/syntax/terms.h"
 
+#include "rdf/characters.h"
 #include "rdf/iri.h"
 #include "sparql/syntax/scope.h"
 
@@ -78,18 +79,24 @@ void parse_prologue(Parser *parser)
     }
 }
 
+static bool needs_base(const Token *token)
+{
+    return (token->kind == TOKEN_IRI && !iri_is_absolute(token->body)) || token_is_word(token, "IRI") ||
+           token_is_word(token, "URI");
+}
+
 Text prologue_for(Parser *parser, Text source)
 {
     g_autoptr(GHashTable) written = g_hash_table_new(NULL, NULL);
-    g_string_printf(parser->scratch, "BASE <%.*s>\n", TEXT_ARGS(parser->base));
     for (Token token = {.end = source.data}; token.end < source.data + source.length;) {
         token_scan(&token, token.end, parser->text.data + parser->text.length);
-        if (token.kind != TOKEN_PREFIXED_NAME)
-            continue;
         if (token.escaped)
             token_unescape(&token, &parser->arena);
-        const Prefix *prefix = find_prefix(parser, prefix_name(&token));
-        if (g_hash_table_add(written, (void *)prefix))
+        /* Only if need be, since the base may be the path of a file. */
+        if (needs_base(&token) && g_hash_table_add(written, &parser->base))
+            g_string_append_printf(parser->scratch, "BASE <%.*s>\n", TEXT_ARGS(parser->base));
+        const Prefix *prefix = token.kind == TOKEN_PREFIXED_NAME ? find_prefix(parser, prefix_name(&token)) : NULL;
+        if (prefix && g_hash_table_add(written, (void *)prefix))
             g_string_append_printf(parser->scratch, "PREFIX %.*s: <%.*s>\n", TEXT_ARGS(prefix->name),
                                    TEXT_ARGS(prefix->iri));
     }
@@ -121,16 +128,15 @@ static Term parse_quoted_literal(Parser *parser)
     return term_string(text);
 }
 
-static Term take_literal(Parser *parser, Text text, Text datatype)
+static Term take_literal(Parser *parser, Term literal)
 {
     parser_advance(parser);
-    return (Term){TERM_TYPED, text, datatype};
+    return literal;
 }
 
 bool parser_at_constant(const Parser *parser)
 {
-    return parser_at_iri(parser) || parser_at(parser, TOKEN_STRING) || parser_at(parser, TOKEN_INTEGER) ||
-           parser_at(parser, TOKEN_DECIMAL) || parser_at(parser, TOKEN_DOUBLE) ||
+    return parser_at_iri(parser) || parser_at(parser, TOKEN_STRING) || parser_at(parser, TOKEN_NUMBER) ||
            parser_at_word(parser, "true") || parser_at_word(parser, "false");
 }
 
@@ -140,21 +146,19 @@ Term parse_constant(Parser *parser)
     case TOKEN_IRI:
     case TOKEN_PREFIXED_NAME: return parse_iri(parser);
     case TOKEN_STRING: return parse_quoted_literal(parser);
-    case TOKEN_INTEGER: return take_literal(parser, parser->token.body, TEXT(XSD_NS "integer"));
-    case TOKEN_DECIMAL: return take_literal(parser, parser->token.body, TEXT(XSD_NS "decimal"));
-    case TOKEN_DOUBLE: return take_literal(parser, parser->token.body, TEXT(XSD_NS "double"));
+    case TOKEN_NUMBER: return take_literal(parser, bare_number(parser->token.body));
     default: break;
     }
     if (!parser_at_constant(parser))
         parser_expected(parser, "an IRI or a literal");
     Text truth = parser_at_word(parser, "true") ? TEXT("true") : TEXT("false");
-    return take_literal(parser, truth, TEXT(XSD_NS "boolean"));
+    return take_literal(parser, term_typed(truth, TEXT(XSD_NS "boolean")));
 }
 
 uint64_t parse_count(Parser *parser)
 {
     const char *digits = parser->token.start;
-    if (!g_ascii_isdigit(*digits) || !parser_accept(parser, TOKEN_INTEGER)) {
+    if (digits + strspn(digits, "0123456789") != parser->token.end || !parser_accept(parser, TOKEN_NUMBER)) {
         parser_expected(parser, "a whole number without a sign");
         return 0;
     }
