@@ -9,3 +9,5 @@ gptkb_SOURCES += src/cli/interrupt.c
 gptkb_SOURCES += src/cli/interrupt.h
 gptkb_SOURCES += src/cli/rdf_options.c
 gptkb_SOURCES += src/cli/rdf_options.h
+gptkb_SOURCES += src/cli/run_limits.c
+gptkb_SOURCES += src/cli/run_limits.h

@@ -1,7 +1,7 @@
 #include "sparql/rasqal.h"
 
 #include "redland/model.h"
-#include "redland/node.h"
+#include "rdf/raptor.h"
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(librdf_uri, librdf_free_uri)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(librdf_node, librdf_free_node)
@@ -30,7 +30,7 @@ static char *with_prefixes(const char *text, const Prefixes *prefixes)
 
 static void add_term(Answer *answer, librdf_node *node)
 {
-    const Term view = redland_term(node);
+    const Term view = term_of_raptor(node);
     const Term term = term_copy(&answer->query->arena, &view);
     g_array_append_val(answer->terms, term);
 }
@@ -88,7 +88,8 @@ static const Pattern *select_rows(const Answer *answer)
     const Pattern **children = arena_new(arena, const Pattern *, 1);
     children[0] = values;
     Pattern *select = arena_new(arena, Pattern, 1);
-    *select = (Pattern){PATTERN_SELECT, 1, children, .select = {.projection = {count, variables}, .limit = NO_LIMIT}};
+    *select = (Pattern){PATTERN_SELECT, 1, children,
+                        .select = {.projection = {count, variables}, .limit = NO_LIMIT}};
     return select;
 }
 

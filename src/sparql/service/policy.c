@@ -11,7 +11,8 @@ static GUri *parse_address(const char *url, GError **error)
     g_autofree char *plain = http_public_url(url, error);
     if (!plain)
         return NULL;
-    GUri *address = g_uri_parse(plain, G_URI_FLAGS_ENCODED | G_URI_FLAGS_SCHEME_NORMALIZE | G_URI_FLAGS_PARSE_RELAXED, NULL);
+    GUri *address = g_uri_parse(
+        plain, G_URI_FLAGS_ENCODED | G_URI_FLAGS_SCHEME_NORMALIZE | G_URI_FLAGS_PARSE_RELAXED, NULL);
     if (!address)
         g_set_error(error, GPTKB_ERROR, ERROR_INVALID, "'%s' is not a valid address", plain);
     return address;
@@ -73,5 +74,6 @@ bool service_policy_check(const ServicePolicy *policy, const char *url, GError *
         if (is_under(address, policy->allowed->pdata[i]))
             return true;
     g_autofree char *shown = http_public_url(url, NULL);
-    return fail(error, ERROR_DENIED, "SERVICE and LOAD may not reach %s; a server allows that with --allow-service", shown);
+    return fail(error, ERROR_DENIED,
+                "SERVICE and LOAD may not reach %s; a server allows that with --allow-service", shown);
 }

@@ -29,7 +29,8 @@ static bool take_head(void *context, const HttpHead *head, GError **error)
     /* Virtuoso ends a result that ran into its limits as if it were whole, and says so only here. */
     if (head->status == STATUS_PARTIAL || http_head_field(head, "X-SQL-State") ||
         http_head_field(head, "X-SPARQL-MaxRows"))
-        return fail(error, ERROR_REMOTE, "%s cut its answer off at a limit of its own; ask it for less", reply->url);
+        return fail(error, ERROR_REMOTE, "%s cut its answer off at a limit of its own; ask it for less",
+                    reply->url);
     return head->status == STATUS_OK ||
            fail(error, ERROR_REMOTE, "%s answered with HTTP status %d", reply->url, head->status);
 }

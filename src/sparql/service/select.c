@@ -66,8 +66,8 @@ static void write_values(Output *output, Variables variables, const char *const 
 }
 
 /* The pattern keeps its own braces, so that its filters and OPTIONALs do not see the VALUES. */
-static GString *write_query(const Pattern *service, const char *const *names, Variables bound, const Term *rows,
-                            size_t row_count)
+static GString *write_query(const Pattern *service, const char *const *names, Variables bound,
+                            const Term *rows, size_t row_count)
 {
     GString *query = g_string_new(NULL);
     g_autoptr(Output) output = output_new_string(query);
@@ -103,7 +103,8 @@ static bool send_query(Text endpoint, const GString *query, const RunOptions *op
         request.body = text_of(form);
     }
     g_autoptr(Output) body = output_new_string(document);
-    return service_policy_check(options->services, address, error) && remote_fetch(&request, options, body, reply, error);
+    return service_policy_check(options->services, address, error) &&
+           remote_fetch(&request, options, body, reply, error);
 }
 
 bool service_select(const Pattern *service, Text endpoint, const char *const *variable_names, Variables bound,

@@ -166,7 +166,8 @@ static void scan_string(Token *token, const char *end)
 
 static bool scan_number(Token *token, const char *end)
 {
-    finish(token, TOKEN_NUMBER, token->start, token->start + bare_number(rest_of(token->start, end)).text.length, 0);
+    finish(token, TOKEN_NUMBER, token->start,
+           token->start + bare_number(rest_of(token->start, end)).text.length, 0);
     return token->body.length;
 }
 

@@ -95,7 +95,8 @@ Text prologue_for(Parser *parser, Text source)
         /* Only if need be, since the base may be the path of a file. */
         if (needs_base(&token) && g_hash_table_add(written, &parser->base))
             g_string_append_printf(parser->scratch, "BASE <%.*s>\n", TEXT_ARGS(parser->base));
-        const Prefix *prefix = token.kind == TOKEN_PREFIXED_NAME ? find_prefix(parser, prefix_name(&token)) : NULL;
+        const Prefix *prefix =
+            token.kind == TOKEN_PREFIXED_NAME ? find_prefix(parser, prefix_name(&token)) : NULL;
         if (prefix && g_hash_table_add(written, (void *)prefix))
             g_string_append_printf(parser->scratch, "PREFIX %.*s: <%.*s>\n", TEXT_ARGS(prefix->name),
                                    TEXT_ARGS(prefix->iri));

@@ -6,7 +6,7 @@
 #include <unistd.h>
 
 #define LOAD_ACCEPT                                                                                          \
-    "Accept: text/turtle, application/n-triples, application/trig;q=0.9, application/n-quads;q=0.9, "       \
+    "Accept: text/turtle, application/n-triples, application/trig;q=0.9, application/n-quads;q=0.9, "        \
     "application/rdf+xml;q=0.8, */*;q=0.1"
 
 /* How many quads go by between looks at the clock. */
@@ -73,7 +73,8 @@ static bool obtain(Source *source, const UpdateOptions *options, GError **error)
         return false;
     source->read.base = source->iri;
     return source->read.syntax ||
-           fail(error, ERROR_INVALID, "neither the name nor the type of <%s> says which RDF syntax it has", source->iri);
+           fail(error, ERROR_INVALID, "neither the name nor the type of <%s> says which RDF syntax it has",
+                source->iri);
 }
 
 static bool pass_quad(void *context, const Quad *quad, GError **error)
@@ -108,7 +109,8 @@ bool updater_load(const Updater *updater, const Operation *operation, GError **e
         .read.graph = operation->target,
     };
     /* With SILENT, a broken document must change nothing and leave the transaction whole. */
-    if (operation->silent && !(obtain(&source, updater->options, NULL) && read_source(&source, NULL, NULL, NULL)))
+    if (operation->silent &&
+        !(obtain(&source, updater->options, NULL) && read_source(&source, NULL, NULL, NULL)))
         return run_options_check(source.run, error);
     return (operation->silent || obtain(&source, updater->options, error)) &&
            txn_create_graph(updater->txn, &operation->target, error) &&

@@ -6,7 +6,7 @@ typedef struct {
     const Operation *operation;
     MemoryLimit memory;
     Changes *deleted, *inserted;
-    Arena labels;     /* of the new blank nodes of one solution */
+    Arena labels;       /* of the new blank nodes of one solution */
     uint64_t blank_key; /* starts at random, and is another for each solution */
 } Modification;
 

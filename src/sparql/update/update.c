@@ -15,7 +15,8 @@ static uint64_t count_graph(const Updater *updater, const Term *graph)
 static bool lack_graph(const Operation *operation, const Term *graph, GError **error)
 {
     return operation->silent ||
-           fail(error, ERROR_NOT_FOUND, "there is no graph <%.*s>; SILENT would let that pass", TEXT_ARGS(graph->text));
+           fail(error, ERROR_NOT_FOUND, "there is no graph <%.*s>; SILENT would let that pass",
+                TEXT_ARGS(graph->text));
 }
 
 static bool empty_graph(const Updater *updater, const Term *graph, bool drops, GError **error)
@@ -28,8 +29,9 @@ static bool clear_or_drop(const Updater *updater, const Operation *operation, GE
 {
     const bool drops = operation->kind == OPERATION_DROP;
     if (operation->choice == GRAPHS_ONE)
-        return txn_has_graph(updater->txn, &operation->target) ? empty_graph(updater, &operation->target, drops, error)
-                                                               : lack_graph(operation, &operation->target, error);
+        return txn_has_graph(updater->txn, &operation->target)
+                   ? empty_graph(updater, &operation->target, drops, error)
+                   : lack_graph(operation, &operation->target, error);
     g_auto(Arena) arena = {0};
     g_autoptr(GArray) graphs = txn_graphs(updater->txn, &arena);
     if (operation->choice == GRAPHS_ALL)
@@ -45,8 +47,9 @@ static bool create(const Updater *updater, const Operation *operation, GError **
 {
     if (!txn_has_graph(updater->txn, &operation->target))
         return txn_create_graph(updater->txn, &operation->target, error);
-    return operation->silent || fail(error, ERROR_INVALID, "the graph <%.*s> exists already; SILENT would let that pass",
-                                     TEXT_ARGS(operation->target.text));
+    return operation->silent ||
+           fail(error, ERROR_INVALID, "the graph <%.*s> exists already; SILENT would let that pass",
+                TEXT_ARGS(operation->target.text));
 }
 
 static bool add_graph(const Updater *updater, const Term *source, const Term *target, GError **error)
