@@ -1,5 +1,7 @@
 #include "kb/merged.h"
 
+#include "kb/vocabulary.h"
+
 struct MergedNames {
     Txn *txn;
     Arena arena;
@@ -28,12 +30,11 @@ MergedNames *merged_names_new(Txn *txn, const Prefixes *prefixes)
 {
     MergedNames *names = g_new0(MergedNames, 1);
     Text properties = prefixes->items[PREFIX_GPTKBP].iri;
-    Text base = {properties.data, properties.length - strlen(PROPERTY_PATH)};
     names->txn = txn;
-    names->graph = join_iri(&names->arena, base, MERGES_GRAPH_PATH);
-    names->instance_of = join_iri(&names->arena, properties, "instanceOf");
-    names->layer = join_iri(&names->arena, properties, "bfsLayer");
-    names->parent = join_iri(&names->arena, properties, "bfsParent");
+    names->graph = join_iri(&names->arena, properties, MERGES_GRAPH);
+    names->instance_of = join_iri(&names->arena, properties, INSTANCE_OF);
+    names->layer = join_iri(&names->arena, properties, BFS_LAYER);
+    names->parent = join_iri(&names->arena, properties, BFS_PARENT);
     for (MergedKind kind = 0; kind < MERGED_KIND_COUNT; kind++) {
         names->properties[kind] = join_iri(&names->arena, properties, merged_property(kind));
         Quad pattern = {.predicate = names->properties[kind], .graph = names->graph};

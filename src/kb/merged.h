@@ -1,4 +1,4 @@
-/* Merged names: what consolidation merged into what. It is plain RDF, in the graph BASE graph/merges:
+/* Merged names: what consolidation merged into what. It is plain RDF, in the graph gptkbp:merges:
  *
  *   gptkbp:dateOfBirth  gptkbp:relationMergedInto  gptkbp:birthDate ;  rdfs:label "dateOfBirth" .
  *   gptkb:city_state    gptkbp:classMergedInto     gptkb:city-state ;  rdfs:label "city state" .
@@ -13,7 +13,7 @@
 #include "rdf/prefixes.h"
 #include "store/store.h"
 
-#define MERGES_GRAPH_PATH "graph/merges"
+#define MERGES_GRAPH "merges"
 
 typedef enum { MERGED_RELATION, MERGED_CLASS, MERGED_ENTITY, MERGED_KIND_COUNT } MergedKind;
 
