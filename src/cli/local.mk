@@ -11,3 +11,5 @@ gptkb_SOURCES += src/cli/rdf_options.c
 gptkb_SOURCES += src/cli/rdf_options.h
 gptkb_SOURCES += src/cli/run_limits.c
 gptkb_SOURCES += src/cli/run_limits.h
+gptkb_SOURCES += src/cli/load.c
+gptkb_SOURCES += src/cli/dump.c

@@ -145,15 +145,22 @@ static Text trim(Text text)
 
 static void append_encoded(GString *iri, Text text)
 {
+    static const char digits[] = "0123456789ABCDEF";
+    size_t start = iri->len;
+    char *next = g_string_set_size(iri, start + 3 * text.length)->str + start;
     for (size_t i = 0; i < text.length; i++) {
         char byte = text.data[i];
-        if (byte == ' ')
-            g_string_append_c(iri, '_');
-        else if (g_ascii_isalnum(byte) || is_one_of(byte, "-._~"))
-            g_string_append_c(iri, byte);
-        else
-            g_string_append_printf(iri, "%%%02X", (guchar)byte);
+        if (byte == ' ') {
+            *next++ = '_';
+        } else if (!is_stop(byte, STOP_NAME) || byte == '.' || byte == '~') {
+            *next++ = byte;
+        } else {
+            *next++ = '%';
+            *next++ = digits[(guchar)byte >> 4];
+            *next++ = digits[byte & 15];
+        }
     }
+    g_string_truncate(iri, (size_t)(next - iri->str));
 }
 
 void iri_append_name(GString *iri, Text label)

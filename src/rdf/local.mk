@@ -35,3 +35,5 @@ libgptkb_a_SOURCES += src/rdf/rdfxml_reader.c
 libgptkb_a_SOURCES += src/rdf/turtle_writer.c
 libgptkb_a_SOURCES += src/rdf/jsonld_writer.c
 libgptkb_a_SOURCES += src/rdf/rdfxml_writer.c
+libgptkb_a_SOURCES += src/rdf/xml_guard.c
+libgptkb_a_SOURCES += src/rdf/xml_guard.h

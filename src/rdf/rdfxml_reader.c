@@ -6,8 +6,7 @@
 #include "rdf/place.h"
 #include "rdf/raptor.h"
 #include "rdf/reading.h"
-
-#include <libxml/parser.h>
+#include "rdf/xml_guard.h"
 
 enum { CHUNK_BYTES = 64 * 1024 };
 
@@ -16,13 +15,14 @@ enum { CHUNK_BYTES = 64 * 1024 };
 
 typedef struct {
     const Reading *reading;
+    XmlGuard *guard;
     raptor_parser *parser;
     guint64 blank_count;
     Place place;
     GError *error; /* the first one */
 } XmlReader;
 
-/* Raptor's callbacks for errors belong to a world, and libxml2's to the process. */
+/* Raptor's callbacks for errors and blank nodes belong to a world, not to a parser. */
 static _Thread_local XmlReader *current;
 
 static void stop(XmlReader *reader, const char *format, ...) G_GNUC_PRINTF(2, 3);
@@ -34,25 +34,17 @@ static void stop(XmlReader *reader, const char *format, ...)
     va_start(arguments, format);
     reader->error = g_error_new_valist(GPTKB_ERROR, ERROR_SYNTAX, format, arguments);
     va_end(arguments);
-    g_strchomp(g_strdelimit(reader->error->message, "\n", ' '));
     place_error(reader->place, input_name(reader->reading->input), &reader->error);
 }
 
-/* Raptor may report success after an error, so this is what counts. */
+/* Raptor may report success after an error, so this is what counts. It only warns of some errors. */
 static void on_log(G_GNUC_UNUSED void *unused, raptor_log_message *message)
 {
-    if (current && message->level >= RAPTOR_LOG_LEVEL_ERROR)
+    bool is_error = message->level >= RAPTOR_LOG_LEVEL_ERROR ||
+                    g_str_has_suffix(message->text, "skipping.") ||
+                    g_str_has_suffix(message->text, "forbidden.");
+    if (current && is_error)
         stop(current, "%s", message->text);
-}
-
-/* Without this, libxml2 reads external parameter entities from files, whatever Raptor's options say. */
-static xmlParserInputPtr refuse_entity(const char *address, G_GNUC_UNUSED const char *id,
-                                       G_GNUC_UNUSED xmlParserCtxtPtr context)
-{
-    if (current)
-        stop(current, "the external entity <%s> is not read; put its text in the document",
-             address ? address : "");
-    return NULL;
 }
 
 static unsigned char *label_blank(G_GNUC_UNUSED void *unused, unsigned char *node_id)
@@ -81,7 +73,6 @@ static raptor_world *borrow_world(void)
     raptor_world_set_log_handler(world, NULL, on_log);
     raptor_world_set_generate_bnodeid_handler(world, NULL, label_blank);
     raptor_world_open(world);
-    xmlSetExternalEntityLoader(refuse_entity);
     return world;
 }
 
@@ -128,8 +119,10 @@ static void parse_piece(XmlReader *reader, Text piece, bool is_last)
     while (indent < piece.length && g_ascii_isspace(piece.data[indent]))
         indent++;
     reader->place = place_after(reader->place, (Text){piece.data, indent});
-    if (raptor_parser_parse_chunk(reader->parser, (const unsigned char *)piece.data, piece.length, is_last) !=
-        0)
+    if (!xml_guard_check(reader->guard, piece, is_last, &reader->error))
+        place_error(reader->place, input_name(reader->reading->input), &reader->error);
+    else if (raptor_parser_parse_chunk(reader->parser, (const unsigned char *)piece.data, piece.length,
+                                       is_last) != 0)
         stop(reader, "this is not well-formed RDF/XML");
     reader->place = place_after(reader->place, text_from(piece, indent));
 }
@@ -153,7 +146,8 @@ static void parse_input(XmlReader *reader)
 bool rdfxml_read(const Reading *reading, GError **error)
 {
     raptor_world *world = borrow_world();
-    XmlReader reader = {.reading = reading, .parser = raptor_new_parser(world, "rdfxml")};
+    XmlReader reader = {
+        .reading = reading, .guard = xml_guard_new(), .parser = raptor_new_parser(world, "rdfxml")};
     current = &reader;
     raptor_parser_set_option(reader.parser, RAPTOR_OPTION_NO_NET, NULL, 1);
     raptor_parser_set_option(reader.parser, RAPTOR_OPTION_NO_FILE, NULL, 1);
@@ -169,6 +163,7 @@ bool rdfxml_read(const Reading *reading, GError **error)
 
     raptor_free_uri(base_uri);
     raptor_free_parser(reader.parser);
+    xml_guard_free(reader.guard);
     current = NULL;
     return_world(world);
     if (reader.error)

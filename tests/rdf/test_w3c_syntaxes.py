@@ -31,6 +31,6 @@ def test_the_whole_suite_passes(gptkb, test_data, folder, count):
     entries = list(manifest_entries(root / folder / "manifest.ttl"))
     paths = [entry.one(MF + "action").path for entry in entries]
     outcomes = read_documents(gptkb, [(path, f"{PUBLISHED}/{path.relative_to(root)}") for path in paths])
-    faults = {path.name: fault(entry, outcome) for entry, path, outcome in zip(entries, paths, outcomes, strict=True)}
+    faults = {entry.value: fault(entry, outcome) for entry, outcome in zip(entries, outcomes, strict=True)}
     assert {name: text for name, text in faults.items() if text} == {}
     assert len(entries) == count

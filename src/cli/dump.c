@@ -1,0 +1,90 @@
+#include "kb/dump.h"
+#include "base/output_file.h"
+#include "cli/command.h"
+#include "cli/interrupt.h"
+#include "cli/rdf_options.h"
+#include "kb/settings.h"
+
+#include <unistd.h>
+
+#define FORMATS "ttl, nt, nq, trig, rdf or jsonld"
+
+static const RdfSyntax *choose_syntax(const char *format, const char *path, GError **error)
+{
+    const RdfSyntax *syntax = format ? rdf_syntax_named(format) : path ? rdf_syntax_of_path(path) : NULL;
+    if (syntax || !format)
+        return syntax ? syntax : &rdf_syntaxes[RDF_TURTLE];
+    g_set_error(error, GPTKB_ERROR, ERROR_USAGE, "there is no format '%s'; use " FORMATS, format);
+    return NULL;
+}
+
+static void note_omitted_graphs(Txn *txn, const RdfSyntax *syntax)
+{
+    const Quad anything = {0};
+    uint64_t omitted =
+        txn_count(txn, &anything, MATCH_ALL_GRAPHS) - txn_count(txn, &anything, MATCH_ONE_GRAPH);
+    if (omitted)
+        g_printerr("gptkb: %s has no named graphs, so their triples (%s) are left out; --format trig or nq "
+                   "has them all\n",
+                   syntax->title, progress_count(omitted).text);
+}
+
+static bool write_dump(Txn *txn, DumpOptions options, const char *path, GError **error)
+{
+    g_autoptr(Prefixes) prefixes = kb_prefixes(txn);
+    /* A bar would garble a dump that goes to the same terminal, or to a pager on it. */
+    g_autoptr(Progress) progress = path || lseek(STDOUT_FILENO, 0, SEEK_CUR) >= 0 ? progress_new() : NULL;
+    options.prefixes = prefixes;
+    options.progress = progress;
+    options.cancelled = path ? catch_interrupt() : NULL;
+    g_autoptr(OutputFile) file = output_file_open(path, error);
+    return file && kb_dump(txn, &options, output_file_stream(file), error) && output_file_commit(file, error);
+}
+
+static bool dump(const char *kb, DumpOptions options, const char *path, GError **error)
+{
+    g_autoptr(Store) store = store_open(kb, STORE_EXISTING, error);
+    g_autoptr(Txn) txn = store ? txn_begin_read(store, error) : NULL;
+    if (!txn)
+        return false;
+    if (options.graph && !txn_has_graph(txn, options.graph))
+        return txn_check(txn, error) &&
+               fail(error, ERROR_NOT_FOUND, "%s has no graph <%.*s>", kb, TEXT_ARGS(options.graph->text));
+    if (!write_dump(txn, options, path, error))
+        return false;
+    if (!options.graph && !options.syntax->has_graphs)
+        note_omitted_graphs(txn, options.syntax);
+    return true;
+}
+
+bool command_dump(int argc, char **argv, GError **error)
+{
+    g_autofree char *format = NULL, *path = NULL, *graph_name = NULL;
+    const GOptionEntry options[] = {
+        {"format", 'f', 0, G_OPTION_ARG_STRING, &format,
+         FORMATS " (default: by the file's extension, else ttl)", "NAME"},
+        {"output", 'o', 0, G_OPTION_ARG_FILENAME, &path, "Write this file, packed if it ends in .gz or .zst",
+         "FILE"},
+        {"graph", 'g', 0, G_OPTION_ARG_STRING, &graph_name, "Write only this named graph", "IRI"},
+        {0},
+    };
+    const Usage usage = {
+        .arguments = "KB",
+        .summary = "Writes a knowledge base as RDF, grouped by subject, to standard output or a file.",
+        .description = "nq, trig and jsonld hold every graph; the other formats hold the default graph.\n"
+                       "A file appears only once it is whole.\n\n"
+                       "Examples:\n"
+                       "  gptkb dump kb -o kb.ttl.gz\n"
+                       "  gptkb dump kb --format nq",
+        .min_arguments = 1,
+        .max_arguments = 1,
+        .options = options,
+    };
+    g_auto(GStrv) arguments = command_parse(&usage, argc, argv, error);
+    Term graph = {0};
+    if (!arguments || !parse_iri_option("--graph", graph_name, &graph, error))
+        return false;
+    DumpOptions dump_options = {.syntax = choose_syntax(format, path, error),
+                                .graph = graph_name ? &graph : NULL};
+    return dump_options.syntax && dump(arguments[0], dump_options, path, error);
+}
