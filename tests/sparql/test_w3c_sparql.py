@@ -104,7 +104,10 @@ def parse_results(document, results_format):
 def parse_csv(document):
     names, *rows = csv.reader(io.StringIO(document.decode(), newline=""))
     return names, [
-        {name: ox.BlankNode(cell[2:]) if cell[:2] == "_:" else ox.Literal(cell) for name, cell in zip(names, row, strict=True)}
+        {
+            name: ox.BlankNode(cell[2:]) if cell[:2] == "_:" else ox.Literal(cell)
+            for name, cell in zip(names, row, strict=True)
+        }
         for row in rows
     ]
 
@@ -112,9 +115,12 @@ def parse_csv(document):
 def parse_result_set(result_set):
     if boolean := result_set.one(RS + "boolean"):
         return boolean.value == "true"
-    rows = sorted(result_set.all(RS + "solution"), key=lambda row: int(index.value) if (index := row.one(RS + "index")) else 0)
+    rows = sorted(
+        result_set.all(RS + "solution"), key=lambda row: int(index.value) if (index := row.one(RS + "index")) else 0
+    )
     return [name.value for name in result_set.all(RS + "resultVariable")], [
-        {cell.one(RS + "variable").value: cell.one(RS + "value").term for cell in row.all(RS + "binding")} for row in rows
+        {cell.one(RS + "variable").value: cell.one(RS + "value").term for cell in row.all(RS + "binding")}
+        for row in rows
     ]
 
 
@@ -172,7 +178,9 @@ def prepare_query(w3c, action):
     query = w3c.text_of(node)
     named = {graph.path for graph in action.all(QT + "graphData")}
     named |= {node.path.parent / name for name in re.findall(r"(?i)FROM\s+(?:NAMED\s+)?<([^:>]+)>", query)}
-    w3c.store([(None, data.path) for data in action.all(QT + "data")] + [(path.as_uri(), path) for path in sorted(named)])
+    w3c.store(
+        [(None, data.path) for data in action.all(QT + "data")] + [(path.as_uri(), path) for path in sorted(named)]
+    )
     w3c.remote.routes.clear()
     for service in action.all(QT + "serviceData"):
         w3c.add_endpoint(service.one(QT + "endpoint").value, service.one(QT + "data").path)
@@ -184,7 +192,9 @@ def check_query(w3c, test):
     path = test.one(MF + "result").path
     if path.suffix == ".csv":
         actual, expected = parse_csv(w3c.ask(query, "text/csv")), parse_csv(path.read_bytes())
-    elif results_format := path.suffix in (".srx", ".srj", ".tsv") and ox.QueryResultsFormat.from_extension(path.suffix[1:]):
+    elif results_format := path.suffix in (".srx", ".srj", ".tsv") and ox.QueryResultsFormat.from_extension(
+        path.suffix[1:]
+    ):
         actual = parse_results(w3c.ask(query, results_format.media_type), results_format)
         expected = parse_results(w3c.localize(path.read_bytes().decode()), results_format)
     elif result_sets := read_document(path).instances(RS + "ResultSet"):

@@ -40,7 +40,11 @@ class Handler(BaseHTTPRequestHandler):
         body = answer.body.encode() if isinstance(answer.body, str) else answer.body
         with contextlib.suppress(ConnectionError):
             self.send_response(answer.status)
-            for name, value in {"Content-Type": answer.media_type, "Content-Length": len(body), **answer.headers}.items():
+            for name, value in {
+                "Content-Type": answer.media_type,
+                "Content-Length": len(body),
+                **answer.headers,
+            }.items():
                 self.send_header(name, str(value))
             self.end_headers()
             self.wfile.write(body)
