@@ -5,3 +5,5 @@ bench_genkb_SOURCES = bench/genkb.c
 bench_genkb_LDADD = -lm
 CLEANFILES += bench/genkb
 EXTRA_DIST += bench/compare bench/comparison bench/more-queries bench/queries
+EXTRA_PROGRAMS += bench/parse-speed
+bench_parse_speed_SOURCES = bench/parse_speed.c

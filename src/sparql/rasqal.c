@@ -1,7 +1,7 @@
 #include "sparql/rasqal.h"
 
-#include "redland/model.h"
 #include "rdf/raptor.h"
+#include "redland/model.h"
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(librdf_uri, librdf_free_uri)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(librdf_node, librdf_free_node)

@@ -157,7 +157,8 @@ def test_large_queries_run_and_larger_ones_are_refused(server, shape):
 
 def test_lists_have_no_limit_of_their_own(server):
     numbers = [str(number) for number in range(20_000)]
-    query = f"SELECT (COUNT(*) AS ?x) {{ VALUES ?n {{ {' '.join(numbers)} }} FILTER (?n < 3 && ?n IN ({','.join(numbers)})) }}"
+    pattern = f"VALUES ?n {{ {' '.join(numbers)} }} FILTER (?n < 3 && ?n IN ({','.join(numbers)}))"
+    query = f"SELECT (COUNT(*) AS ?x) {{ {pattern} }}"
     assert column(server, query) == ["3"]
 
 

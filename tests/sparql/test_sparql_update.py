@@ -58,7 +58,8 @@ def test_solutions_are_found_before_anything_changes(update, quads):
 
 def test_what_is_not_rdf_is_left_out(update, quads):
     update(
-        "INSERT { ?x :p 1 . :a ?x 2 . :a :p ?none . :a :p ?x GRAPH ?x { :a :p 3 } GRAPH ?none { :a :p 4 } } WHERE { BIND ('x' AS ?x) }"
+        "INSERT { ?x :p 1 . :a ?x 2 . :a :p ?none . :a :p ?x GRAPH ?x { :a :p 3 } GRAPH ?none { :a :p 4 } }"
+        " WHERE { BIND ('x' AS ?x) }"
     )
     assert quads() == ["a p x"]
 

@@ -2,6 +2,8 @@
 
 #include "rdf/characters.h"
 
+#include <xxhash.h>
+
 enum {
     SHOWN_CHARACTERS = 50, /* of the line, on each side of an error */
     QUOTED_CHARACTERS = 40,
@@ -209,7 +211,8 @@ void *list_grow(Parser *parser, List *list, size_t item_size)
 static guint hash_name(const void *key)
 {
     const Text *name = key;
-    return g_string_hash(&(GString){.str = (char *)name->data, .len = name->length});
+    /* The seed differs between processes, so that no text can be made of names that collide. */
+    return (guint)XXH3_64bits_withSeed(name->data, name->length, (uintptr_t)hash_name);
 }
 
 static gboolean names_equal(const void *a, const void *b)
