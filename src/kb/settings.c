@@ -35,6 +35,19 @@ static bool is_series_policy(const char *value)
     return g_str_equal(value, "hold") || g_str_equal(value, "follow");
 }
 
+static bool is_yes_or_no(const char *value)
+{
+    return g_str_equal(value, "yes") || g_str_equal(value, "no");
+}
+
+/* A password or a query may be a key, which is never stored. */
+static bool has_no_secret(const char *value)
+{
+    return !strchr(value, '?') && !g_regex_match_simple("://[^/ ]*@", value, 0, 0);
+}
+
+static const Kind servers = {has_no_secret, "addresses without a password or a query"};
+static const Kind yes_or_no = {is_yes_or_no, "yes or no"};
 static const Kind address = {is_address, "an address such as https://example.org/kb/"};
 static const Kind count = {is_count, "a whole number from 0"};
 static const Kind temperature = {is_temperature, "a number from 0 to 2"};
@@ -50,8 +63,12 @@ static const struct {
     [SETTING_TITLE] = {.name = "title"},
     [SETTING_CREATOR] = {.name = "creator"},
     [SETTING_LICENCE] = {.name = "licence"},
-    [SETTING_LLM] = {.name = "llm"},
+    [SETTING_LLM] = {"llm", &servers, NULL},
     [SETTING_API] = {.name = "api"},
+    [SETTING_EXTRA] = {.name = "extra"},
+    [SETTING_BATCH] = {"batch", &yes_or_no, NULL},
+    [SETTING_BATCH_DIR] = {.name = "batch-dir"},
+    [SETTING_PARALLEL] = {"parallel", &count, NULL},
     [SETTING_MODEL] = {.name = "model"},
     [SETTING_PRICE] = {.name = "price"},
     [SETTING_BUDGET] = {.name = "budget"},
@@ -90,8 +107,7 @@ bool setting_check(Setting setting, const char *value, GError **error)
     if (!g_utf8_validate(value, -1, NULL))
         return fail(error, ERROR_USAGE, "%s must be UTF-8 text", setting_name(setting));
     if (*value && kind && !kind->accepts(value))
-        return fail(error, ERROR_USAGE, "%s must be %s, not '%s'", setting_name(setting), kind->expected,
-                    value);
+        return fail(error, ERROR_USAGE, "%s must be %s", setting_name(setting), kind->expected);
     return true;
 }
 

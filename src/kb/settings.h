@@ -10,8 +10,12 @@ typedef enum {
     SETTING_TITLE,
     SETTING_CREATOR,
     SETTING_LICENCE,
-    SETTING_LLM,
+    SETTING_LLM, /* from here on, what a crawl remembers */
     SETTING_API,
+    SETTING_EXTRA,
+    SETTING_BATCH,
+    SETTING_BATCH_DIR,
+    SETTING_PARALLEL,
     SETTING_MODEL,
     SETTING_PRICE,
     SETTING_BUDGET,

@@ -64,11 +64,10 @@ static bool is_plain_ascii(Text text)
     return is_plain;
 }
 
-static bool breaks_line(gunichar character)
+static bool is_control(gunichar character)
 {
     GUnicodeType type = g_unichar_type(character);
-    return type == G_UNICODE_CONTROL || type == G_UNICODE_LINE_SEPARATOR ||
-           type == G_UNICODE_PARAGRAPH_SEPARATOR;
+    return type == G_UNICODE_CONTROL || type == G_UNICODE_LINE_SEPARATOR || type == G_UNICODE_PARAGRAPH_SEPARATOR;
 }
 
 static void append_as_trimmed_line(GString *label, const char *text)
@@ -76,11 +75,9 @@ static void append_as_trimmed_line(GString *label, const char *text)
     size_t trimmed_length = 0;
     for (; *text; text = g_utf8_next_char(text)) {
         gunichar character = g_utf8_get_char(text);
-        if (!breaks_line(character) && !g_unichar_isspace(character))
+        if (!is_control(character) && !g_unichar_isspace(character))
             trimmed_length = g_string_append_unichar(label, character)->len;
-        else if (label->len && !breaks_line(character))
-            g_string_append_unichar(label, character);
-        else if (label->len && label->len == trimmed_length)
+        else if (label->len && (!is_control(character) || label->len == trimmed_length))
             g_string_append_c(label, ' ');
     }
     g_string_truncate(label, trimmed_length);

@@ -30,5 +30,5 @@ Term vocabulary_relation(const Vocabulary *vocabulary, Text label, GString *buff
 bool vocabulary_is_fact(const Vocabulary *vocabulary, const Term *predicate);
 
 /* Writes over `label` the form in which any text is a label: one line of UTF-8 in NFC, trimmed, with a
- * space for each run of control characters. It may come out empty. */
+ * plain space for any other kind and for each run of control characters. It may come out empty. */
 Text label_clean(GString *label, Text text);

@@ -24,5 +24,9 @@ bool handover_add_entity(Handover *handover, Text label, int layer, bool is_expl
 /* A phrase that is known not to be a named entity. */
 bool handover_add_literal(Handover *handover, Text phrase, GError **error);
 
+/* A phrase that is yet to be classified, and that the store has as a literal. `parent` is the explored entity
+ * that used it; without one it is skipped. Give these layer by layer. */
+bool handover_add_unclassified(Handover *handover, Text phrase, Text parent, GError **error);
+
 /* Call it after the store's commit. */
 bool handover_commit(Handover *handover, GError **error);
