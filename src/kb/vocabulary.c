@@ -67,7 +67,8 @@ static bool is_plain_ascii(Text text)
 static bool is_control(gunichar character)
 {
     GUnicodeType type = g_unichar_type(character);
-    return type == G_UNICODE_CONTROL || type == G_UNICODE_LINE_SEPARATOR || type == G_UNICODE_PARAGRAPH_SEPARATOR;
+    return type == G_UNICODE_CONTROL || type == G_UNICODE_LINE_SEPARATOR ||
+           type == G_UNICODE_PARAGRAPH_SEPARATOR;
 }
 
 static void append_as_trimmed_line(GString *label, const char *text)

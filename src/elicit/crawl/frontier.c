@@ -15,7 +15,8 @@ static const char *const statement_texts[STATEMENT_COUNT] = {
     [RELEASE] = "UPDATE crawl_entity SET state = " WAITING " WHERE state = ? AND " IS_INDEXED,
     [COUNT_SERIES] = "SELECT 1 + count(*) FROM crawl_entity WHERE series = ?",
     [COUNT_WAITING] = "SELECT sum(count) FROM crawl_tally WHERE state = " WAITING " AND layer <= ?",
-    [FIND_IMPORTED] = "SELECT id, layer, NULL FROM crawl_entity WHERE label = ? AND state = " IMPORTED " AND " IS_INDEXED,
+    [FIND_IMPORTED] =
+        "SELECT id, layer, NULL FROM crawl_entity WHERE label = ? AND state = " IMPORTED " AND " IS_INDEXED,
     [IS_SEED] = "SELECT count(*) FROM crawl_entity WHERE label = ? AND layer = 0 AND " IN_ANY_STATE
                 " AND " IS_INDEXED,
 };
