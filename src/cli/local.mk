@@ -13,3 +13,5 @@ gptkb_SOURCES += src/cli/run_limits.c
 gptkb_SOURCES += src/cli/run_limits.h
 gptkb_SOURCES += src/cli/load.c
 gptkb_SOURCES += src/cli/dump.c
+gptkb_SOURCES += src/cli/model_options.c
+gptkb_SOURCES += src/cli/model_options.h

@@ -3,8 +3,8 @@
  * asker_run() works in rounds, each of them one transaction of the ledger:
  *
  *   1. committed()   what earlier rounds wrote is durable
- *   2. next()        as long as there is room; a question that the ledger has settled is answered() at once
- *   3. answered()    for each reply that has come in, just after its row is written
+ *   2. next()        as long as there is room
+ *   3. answered()    for questions that the ledger had settled, and for replies whose rows were just written
  *   4. the commit, on another thread, while the event loop goes on reading replies
  *
  * All callbacks run on the caller's thread, inside the transaction, and may use ledger_database(). So a
@@ -36,7 +36,7 @@ typedef struct {
 } ModelSettings;
 
 /* A task's side of a run. `next` and `answered` must be set. A callback that fails ends the run with its
- * error: what the callbacks wrote in that round is undone, and the replies are kept. */
+ * error: what the callbacks wrote in that step is undone, and the replies are kept. */
 typedef struct {
     /* Fills in a question, which is copied; or leaves its task NULL if there is none for now. The run ends
      * when there is none and nothing is in flight. Do not give a question that is still in flight. */

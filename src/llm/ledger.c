@@ -85,7 +85,7 @@ enum {
 struct Ledger {
     sqlite3 *database;
     int lock; /* the file whose lock makes this the one process that asks, or -1 */
-    sqlite3_stmt *insert, *select_attempts;
+    sqlite3_stmt *insert, *select_attempts, *select_about;
 };
 
 /* A file of its own, since closing any descriptor of the database would drop SQLite's locks. */
@@ -157,6 +157,7 @@ void ledger_close(Ledger *ledger)
 {
     if (!ledger)
         return;
+    sqlite3_finalize(ledger->select_about);
     sqlite3_finalize(ledger->insert);
     sqlite3_finalize(ledger->select_attempts);
     sqlite3_close_v2(ledger->database);
@@ -269,9 +270,10 @@ bool ledger_each(Ledger *ledger, int64_t first, int64_t last, LedgerVisit visit,
 bool ledger_each_about(Ledger *ledger, const char *task, const char *subject, LedgerVisit visit,
                        void *context, GError **error)
 {
-    g_autoptr(sqlite3_stmt) select =
-        sql_prepare(ledger->database,
-                    SELECT_ENTRIES "WHERE key = ? AND task = ? AND subject = ? ORDER BY answer.id", error);
+    const char *query = SELECT_ENTRIES "WHERE key = ? AND task = ? AND subject = ? ORDER BY answer.id";
+    if (!ledger->select_about)
+        ledger->select_about = sql_prepare(ledger->database, query, error);
+    sqlite3_stmt *select = ledger->select_about;
     if (!select)
         return false;
     sqlite3_bind_int64(select, 1, ledger_subject_key(task, subject));

@@ -37,7 +37,8 @@ typedef bool (*LedgerVisit)(void *context, const LedgerEntry *entry, GError **er
 bool ledger_each(Ledger *ledger, int64_t first, int64_t last, LedgerVisit visit, void *context,
                  GError **error);
 
-/* Visits the entries of one task and subject matter, in order. It is an index look-up. */
+/* Visits the entries of one task and subject matter, in order. It is an index look-up, which the visit
+ * must not repeat. */
 bool ledger_each_about(Ledger *ledger, const char *task, const char *subject, LedgerVisit visit,
                        void *context, GError **error);
 

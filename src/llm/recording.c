@@ -121,13 +121,23 @@ const char *recording_model(const Recording *recording)
     return recording->model;
 }
 
-static bool visit_line(Text text, LedgerVisit visit, void *context, GError **error)
+static bool visit_line(Text text, bool with_partials, LedgerVisit visit, void *context, GError **error)
 {
     g_autoptr(json_object) line = json_parse(text);
     Task task;
     LedgerEntry entry = read_entry(line, &task);
     if (!task.name || !entry.question.subject)
         return fail(error, ERROR_IO, "the recording was changed during the replay");
+    json_object *partials = with_partials ? json_field(line, "partial") : NULL;
+    for (size_t i = 0; i < json_length(partials); i++) {
+        LedgerEntry partial = entry;
+        partial.answer = (Answer){.outcome = OUTCOME_RETRIED,
+                                  .text = json_as_text(json_item(partials, i)),
+                                  .truncated = true,
+                                  .time = entry.answer.time};
+        if (!visit(context, &partial, error))
+            return false;
+    }
     return visit(context, &entry, error);
 }
 
@@ -136,7 +146,7 @@ bool recording_each(const Recording *recording, const char *task, LedgerVisit vi
 {
     const GArray *lines = g_hash_table_lookup(recording->by_task, task);
     for (unsigned i = 0; lines && i < lines->len; i++)
-        if (!visit_line(g_array_index(lines, Text, i), visit, context, error))
+        if (!visit_line(g_array_index(lines, Text, i), false, visit, context, error))
             return false;
     return true;
 }
@@ -150,11 +160,33 @@ bool recording_find(const Recording *recording, const Question *question, Ledger
         bsearch(&(Line){.key = key_of(question)}, first, recording->lines->len, sizeof *first, compare_lines);
     while (line && line + 1 < end && line[1].key == line->key)
         line++;
-    return !line || visit_line(line->text, visit, context, error);
+    return !line || visit_line(line->text, true, visit, context, error);
 }
 
-static bool export_entry(void *output, const LedgerEntry *entry, GError **error)
+typedef struct {
+    Ledger *ledger;
+    Output *output;
+    const LedgerEntry *entry;
+    json_object *line;
+} Export;
+
+static bool add_partial(void *context, const LedgerEntry *entry, GError **error G_GNUC_UNUSED)
 {
+    const Export *export = context;
+    const Answer *answer = &entry->answer;
+    if (!answer->truncated || answer->number >= export->entry->answer.number ||
+        entry->question.sample != export->entry->question.sample)
+        return true;
+    json_object *partials = json_field(export->line, "partial");
+    if (!partials)
+        partials = json_set(export->line, "partial", json_object_new_array());
+    json_object_array_add(partials, json_object_new_string_len(answer->text.data, (int)answer->text.length));
+    return true;
+}
+
+static bool export_entry(void *context, const LedgerEntry *entry, GError **error)
+{
+    Export *export = context;
     const Answer *answer = &entry->answer;
     if (answer->outcome == OUTCOME_RETRIED)
         return true;
@@ -173,12 +205,18 @@ static bool export_entry(void *output, const LedgerEntry *entry, GError **error)
         json_set(line, "logprobs", json_parse(text_of(answer->logprobs)));
     json_set_string(line, "model", entry->model);
     json_set(line, "time", json_object_new_int64(answer->time));
-    output_text(output, json_format(line));
-    output_char(output, '\n');
-    return output_check(output, error);
+    export->entry = entry;
+    export->line = line;
+    if (!ledger_each_about(export->ledger, entry->question.task->name, entry->question.subject, add_partial,
+                           export, error))
+        return false;
+    output_text(export->output, json_format(line));
+    output_char(export->output, '\n');
+    return output_check(export->output, error);
 }
 
 bool recording_export(Ledger *ledger, Output *output, GError **error)
 {
-    return ledger_each(ledger, 1, INT64_MAX, export_entry, output, error);
+    return ledger_each(ledger, 1, INT64_MAX, export_entry, &(Export){.ledger = ledger, .output = output},
+                       error);
 }

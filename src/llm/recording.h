@@ -5,8 +5,8 @@
  *   {"task": "facts", "subject": "Raytheon", "problem": "the model refused"}
  *
  * "answer" is the raw text as a string, or the JSON itself; a line with "problem" instead is a failure.
- * Optional: "model", "sample", "truncated", "logprobs", "time". Of lines with the same task, subject and
- * sample, the last counts.
+ * Optional: "model", "sample", "truncated", "logprobs", "time", and "partial", the texts of earlier attempts
+ * that were cut short. Of lines with the same task, subject and sample, the last counts.
  */
 #pragma once
 
@@ -27,7 +27,7 @@ const char *recording_model(const Recording *recording);
 bool recording_each(const Recording *recording, const char *task, LedgerVisit visit, void *context,
                     GError **error);
 
-/* Visits the line that answers `question`, if there is one. */
+/* Visits the line that answers `question`, if there is one: its partial attempts, then its outcome. */
 bool recording_find(const Recording *recording, const Question *question, LedgerVisit visit, void *context,
                     GError **error);
 

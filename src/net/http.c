@@ -91,7 +91,8 @@ static bool announce(Hop *hop)
     curl_off_t length = -1;
     curl_easy_getinfo(hop->transfer.handle, CURLINFO_CONTENT_TYPE, &type);
     curl_easy_getinfo(hop->transfer.handle, CURLINFO_CONTENT_LENGTH_DOWNLOAD_T, &length);
-    HttpHead head = {status_of(hop), hop->request->url, type ? type : "", length};
+    HttpHead head = {status_of(hop), hop->request->url, type ? type : "", length,
+                     hop->transfer.reply_headers->str};
     if (hop->receiver->head)
         return hop->receiver->head(hop->receiver->context, &head, &hop->error);
     return head.status / 100 == 2 ||
@@ -198,4 +199,14 @@ static bool fetch_following(HttpRequest request, const HttpReceiver *receiver, i
 bool http_fetch(const HttpRequest *request, const HttpReceiver *receiver, GError **error)
 {
     return fetch_following(*request, receiver, 0, error);
+}
+
+char *http_header(const char *headers, const char *name)
+{
+    g_autofree char *start = g_strconcat("\n", name, ":", NULL);
+    const char *value = strstr(headers, start);
+    if (!value)
+        return NULL;
+    value += strlen(start);
+    return g_strstrip(g_strndup(value, strcspn(value, "\r\n")));
 }

@@ -33,7 +33,11 @@ typedef struct {
     const char *url;          /* where it came from, after redirects */
     const char *content_type; /* "" if it has none */
     int64_t length;           /* the bytes that were announced, or -1 */
+    const char *headers;      /* for http_header() */
 } HttpHead;
+
+/* The value of the header with this lower-case name, or NULL. */
+char *http_header(const char *headers, const char *name);
 
 /* Only `body` must be set. A callback that fails ends the request with its error. */
 typedef struct {

@@ -10,7 +10,7 @@ enum { SPARE_FILES = 64 };
 /* A request's handle and buffers, which later requests use again. */
 typedef struct {
     Transfer transfer;
-    GString *sent, *headers, *body;
+    GString *sent, *body;
     uint64_t max_bytes;
     HttpDone done;
     void *context;
@@ -29,7 +29,6 @@ static void free_slot(void *data)
     Slot *slot = data;
     transfer_clear(&slot->transfer);
     g_string_free(slot->sent, true);
-    g_string_free(slot->headers, true);
     g_string_free(slot->body, true);
     g_free(slot);
 }
@@ -40,7 +39,6 @@ static Slot *take_slot(HttpPool *pool)
         return g_ptr_array_steal_index(pool->idle_slots, pool->idle_slots->len - 1);
     Slot *slot = g_new0(Slot, 1);
     slot->sent = g_string_new(NULL);
-    slot->headers = g_string_new(NULL);
     slot->body = g_string_new(NULL);
     g_ptr_array_add(pool->slots, slot);
     return slot;
@@ -57,12 +55,14 @@ static void finish(HttpPool *pool, CURL *handle, CURLcode code)
     curl_multi_remove_handle(pool->multi, handle);
 
     Slot *slot = (Slot *)private;
-    HttpReply reply = {
-        .status = (int)status, .body = {slot->body->str, slot->body->len}, .headers = slot->headers->str};
+    HttpReply reply = {.status = (int)status,
+                       .body = {slot->body->str, slot->body->len},
+                       .headers = slot->transfer.reply_headers->str};
     if (code != CURLE_OK) {
         reply.problem =
             code == CURLE_WRITE_ERROR ? "the reply is too long" : transfer_problem(&slot->transfer, code);
         reply.is_unreachable = sent_bytes == 0 || code == CURLE_COULDNT_CONNECT;
+        reply.is_late = code == CURLE_OPERATION_TIMEDOUT && !reply.is_unreachable;
     }
     slot->done(slot->context, &reply);
     g_ptr_array_add(pool->idle_slots, slot);
@@ -148,24 +148,12 @@ static size_t on_body(const char *data, size_t size, size_t count, void *context
     return slot->max_bytes && slot->body->len > slot->max_bytes ? 0 : size * count;
 }
 
-/* Keeps the lines with their names in lower case. */
-static size_t on_header(const char *data, size_t size, size_t count, void *context)
-{
-    GString *headers = context;
-    size_t start = headers->len;
-    g_string_append_len(headers, data, (gssize)(size * count));
-    for (char *at = headers->str + start; *at && *at != ':'; at++)
-        *at = g_ascii_tolower(*at);
-    return size * count;
-}
-
 void http_pool_start(HttpPool *pool, const HttpRequest *request, HttpDone done, void *context)
 {
     Slot *slot = take_slot(pool);
     slot->max_bytes = request->max_bytes;
     slot->done = done;
     slot->context = context;
-    g_string_truncate(slot->headers, 0);
     g_string_truncate(slot->body, 0);
     g_string_overwrite_len(slot->sent, 0, request->body.data ? request->body.data : "",
                            (gssize)request->body.length);
@@ -179,27 +167,15 @@ void http_pool_start(HttpPool *pool, const HttpRequest *request, HttpDone done, 
     curl_easy_setopt(handle, CURLOPT_TIMEOUT, (long)request->idle_seconds);
     curl_easy_setopt(handle, CURLOPT_WRITEFUNCTION, on_body);
     curl_easy_setopt(handle, CURLOPT_WRITEDATA, slot);
-    curl_easy_setopt(handle, CURLOPT_HEADERFUNCTION, on_header);
-    curl_easy_setopt(handle, CURLOPT_HEADERDATA, slot->headers);
     curl_multi_add_handle(pool->multi, handle);
-}
-
-char *http_reply_header(const HttpReply *reply, const char *name)
-{
-    g_autofree char *start = g_strconcat("\n", name, ":", NULL);
-    const char *value = strstr(reply->headers, start);
-    if (!value)
-        return NULL;
-    value += strlen(start);
-    return g_strstrip(g_strndup(value, strcspn(value, "\r\n")));
 }
 
 double http_reply_wait(const HttpReply *reply)
 {
-    g_autofree char *milliseconds = http_reply_header(reply, "retry-after-ms");
+    g_autofree char *milliseconds = http_header(reply->headers, "retry-after-ms");
     if (milliseconds)
         return g_ascii_strtod(milliseconds, NULL) / 1000;
-    g_autofree char *after = http_reply_header(reply, "retry-after");
+    g_autofree char *after = http_header(reply->headers, "retry-after");
     if (!after)
         return -1;
     if (g_ascii_isdigit(*after))

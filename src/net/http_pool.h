@@ -11,9 +11,10 @@ typedef struct HttpPool HttpPool;
 typedef struct {
     const char *problem; /* why there is no whole reply, or NULL */
     bool is_unreachable; /* the request was never sent */
+    bool is_late;        /* it was sent, and timed out */
     int status;
     Text body;
-    const char *headers; /* see http_reply_header() */
+    const char *headers; /* for http_header() */
 } HttpReply;
 
 typedef void (*HttpDone)(void *context, const HttpReply *reply);
@@ -29,9 +30,6 @@ size_t http_pool_capacity(void);
 /* Copies the request, whose address must have passed http_public_url(). `done` is called from the event
  * loop. Here `idle_seconds` bounds the whole request, which a server could otherwise prolong for ever. */
 void http_pool_start(HttpPool *pool, const HttpRequest *request, HttpDone done, void *context);
-
-/* The value of the header with this lower-case name, or NULL. */
-char *http_reply_header(const HttpReply *reply, const char *name);
 
 /* How many seconds the server asks us to wait, or a negative number if it does not say. */
 double http_reply_wait(const HttpReply *reply);

@@ -35,6 +35,17 @@ static void set_headers(Transfer *transfer, const char *const *headers)
     curl_easy_setopt(transfer->handle, CURLOPT_HTTPHEADER, transfer->headers);
 }
 
+/* Keeps the lines with their names in lower case. */
+static size_t on_header(const char *data, size_t size, size_t count, void *context)
+{
+    GString *headers = context;
+    size_t start = headers->len;
+    g_string_append_len(headers, data, (gssize)(size * count));
+    for (char *at = headers->str + start; *at && *at != ':'; at++)
+        *at = g_ascii_tolower(*at);
+    return size * count;
+}
+
 static void forget_request(Transfer *transfer)
 {
     g_clear_pointer(&transfer->headers, curl_slist_free_all);
@@ -45,10 +56,13 @@ static void forget_request(Transfer *transfer)
 void transfer_prepare(Transfer *transfer, const HttpRequest *request)
 {
     transfer_start_library();
-    if (transfer->handle)
+    if (transfer->handle) {
         curl_easy_reset(transfer->handle);
-    else
+        g_string_truncate(transfer->reply_headers, 0);
+    } else {
         transfer->handle = curl_easy_init();
+        transfer->reply_headers = g_string_new(NULL);
+    }
     forget_request(transfer);
 
     CURL *handle = transfer->handle;
@@ -58,6 +72,8 @@ void transfer_prepare(Transfer *transfer, const HttpRequest *request)
     curl_easy_setopt(handle, CURLOPT_USERAGENT, PACKAGE_NAME "/" PACKAGE_VERSION);
     curl_easy_setopt(handle, CURLOPT_ACCEPT_ENCODING, "");
     curl_easy_setopt(handle, CURLOPT_ERRORBUFFER, transfer->problem);
+    curl_easy_setopt(handle, CURLOPT_HEADERFUNCTION, on_header);
+    curl_easy_setopt(handle, CURLOPT_HEADERDATA, transfer->reply_headers);
     curl_easy_setopt(handle, CURLOPT_NOSIGNAL, 1L);
     curl_easy_setopt(handle, CURLOPT_TCP_KEEPALIVE, 1L);
     curl_easy_setopt(handle, CURLOPT_CONNECTTIMEOUT, (long)CONNECT_SECONDS);
@@ -80,5 +96,7 @@ const char *transfer_problem(const Transfer *transfer, CURLcode code)
 void transfer_clear(Transfer *transfer)
 {
     g_clear_pointer(&transfer->handle, curl_easy_cleanup);
+    if (transfer->reply_headers)
+        g_string_free(g_steal_pointer(&transfer->reply_headers), true);
     forget_request(transfer);
 }

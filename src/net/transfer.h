@@ -9,6 +9,7 @@ typedef struct {
     CURL *handle;
     struct curl_slist *headers;
     curl_mime *form;
+    GString *reply_headers; /* for http_header() */
     char problem[CURL_ERROR_SIZE];
 } Transfer;
 
