@@ -7,3 +7,5 @@ CLEANFILES += bench/genkb
 EXTRA_DIST += bench/compare bench/comparison bench/more-queries bench/queries
 EXTRA_PROGRAMS += bench/parse-speed
 bench_parse_speed_SOURCES = bench/parse_speed.c
+EXTRA_PROGRAMS += bench/redland-speed
+bench_redland_speed_SOURCES = bench/redland_speed.c

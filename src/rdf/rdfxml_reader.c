@@ -1,14 +1,14 @@
 /* RDF/XML, through Raptor.
  *
- * Raptor knows no columns, so it is given one tag at a time, and an error has the place of the tag
- * or text that was being read. It checks neither IRIs nor language tags, so that is done here.
+ * Raptor is given one tag at a time, each after xml_guard.h has passed it. That also gives an error
+ * the place of its tag, for Raptor knows no columns.
  */
 #include "rdf/place.h"
 #include "rdf/raptor.h"
 #include "rdf/reading.h"
 #include "rdf/xml_guard.h"
 
-enum { CHUNK_BYTES = 64 * 1024 };
+enum { ENCODING_BYTES = 4, CHUNK_BYTES = 64 * 1024 };
 
 /* Raptor needs a base. This one shows up in whatever was resolved against it. */
 #define MISSING_BASE "x-no-base:/"
@@ -47,10 +47,11 @@ static void on_log(G_GNUC_UNUSED void *unused, raptor_log_message *message)
         stop(current, "%s", message->text);
 }
 
+/* Raptor checks an rdf:nodeID only after this, so the label must start as that does. */
 static unsigned char *label_blank(G_GNUC_UNUSED void *unused, unsigned char *node_id)
 {
     const Reading *reading = current->reading;
-    g_autofree char *label = node_id ? g_strconcat(reading->named_blanks.data, (char *)node_id, NULL)
+    g_autofree char *label = node_id ? g_strconcat((char *)node_id, reading->named_blanks.data, NULL)
                                      : g_strdup_printf("%s%" G_GUINT64_FORMAT, reading->unnamed_blanks.data,
                                                        ++current->blank_count);
     if (node_id)
@@ -85,6 +86,9 @@ static void return_world(raptor_world *world)
 static Term checked_term(XmlReader *reader, raptor_term *node)
 {
     Term term = term_of_raptor(node);
+    Text language = xml_guard_language(reader->guard);
+    if (term.kind == TERM_STRING && !node->value.literal.datatype && language.length)
+        term = term_lang_string(term.text, language);
     Text iri = term.kind == TERM_IRI ? term.text : term.qualifier;
     g_autoptr(GError) cause = NULL;
     if (text_has_prefix(iri, TEXT(MISSING_BASE)))
@@ -104,43 +108,43 @@ static void on_statement(void *data, raptor_statement *statement)
         reading->sink(reading->context, &quad, &reader->error);
 }
 
-/* The next tag and the text before it; or all there is. */
+/* Up to the next tag that follows a '>'. So it has at most one tag, and neither a comment full of '<'
+ * nor one full of '>' makes libxml2 search its buffer again for each. */
 static Text next_piece(Text bytes)
 {
-    const char *opening = memchr(bytes.data, '<', bytes.length);
-    const char *closing =
-        opening ? memchr(opening, '>', bytes.length - (size_t)(opening - bytes.data)) : NULL;
-    return closing ? (Text){bytes.data, (size_t)(closing - bytes.data) + 1} : bytes;
+    const char *closing = memchr(bytes.data, '>', bytes.length);
+    const char *opening =
+        closing ? memchr(closing, '<', bytes.length - (size_t)(closing - bytes.data)) : NULL;
+    return opening ? (Text){bytes.data, (size_t)(opening - bytes.data)} : bytes;
 }
 
 static void parse_piece(XmlReader *reader, Text piece, bool is_last)
 {
-    size_t indent = 0;
-    while (indent < piece.length && g_ascii_isspace(piece.data[indent]))
-        indent++;
-    reader->place = place_after(reader->place, (Text){piece.data, indent});
     if (!xml_guard_check(reader->guard, piece, is_last, &reader->error))
         place_error(reader->place, input_name(reader->reading->input), &reader->error);
     else if (raptor_parser_parse_chunk(reader->parser, (const unsigned char *)piece.data, piece.length,
                                        is_last) != 0)
         stop(reader, "this is not well-formed RDF/XML");
-    reader->place = place_after(reader->place, text_from(piece, indent));
+    reader->place = place_after(reader->place, piece);
 }
 
 static void parse_input(XmlReader *reader)
 {
     g_autofree char *chunk = g_malloc(CHUNK_BYTES);
-    for (size_t count = CHUNK_BYTES; count == CHUNK_BYTES && !reader->error;) {
-        if (!input_read(reader->reading->input, chunk, CHUNK_BYTES, &count, &reader->error))
-            return;
+    /* Raptor only stores its first piece, so that is just the bytes that tell the encoding. */
+    size_t size = ENCODING_BYTES, count = 0;
+    while (!reader->error && input_read(reader->reading->input, chunk, size, &count, &reader->error)) {
         for (Text rest = {chunk, count}; rest.length && !reader->error;) {
             Text piece = next_piece(rest);
             parse_piece(reader, piece, false);
             rest = text_from(rest, piece.length);
         }
+        if (count < size && !reader->error) {
+            parse_piece(reader, TEXT(""), true);
+            return;
+        }
+        size = CHUNK_BYTES;
     }
-    if (!reader->error)
-        parse_piece(reader, TEXT(""), true);
 }
 
 bool rdfxml_read(const Reading *reading, GError **error)

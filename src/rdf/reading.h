@@ -8,7 +8,7 @@ typedef struct {
     RdfReadOptions options;
     QuadSink sink;
     void *context;
-    /* Random starts for the labels of blank nodes: those that the document names, and the others. */
+    /* Random parts for the labels of blank nodes: those that the document names, and the others. */
     Text named_blanks, unnamed_blanks;
 } Reading;
 

@@ -13,6 +13,8 @@ struct XmlGuard {
     unsigned depth;
     unsigned literal_depth; /* of the element that holds an XML literal, or 0 */
     bool has_root, may_have_text, has_text;
+    const xmlChar *languages[MAX_DEPTH + 1]; /* by depth, from the parser's dictionary; or NULL */
+    const xmlChar *last_language;
     GError *error;
 };
 
@@ -37,9 +39,12 @@ static bool is_named(const Attribute *attribute, const char *namespace, const ch
 static void check_attribute(XmlGuard *guard, const Attribute *attribute)
 {
     Text value = {attribute->value, (size_t)(attribute->value_end - attribute->value)};
-    if (g_strcmp0(attribute->prefix, "xml") == 0 && strcmp(attribute->name, "lang") == 0 &&
-        value.length > UCHAR_MAX)
-        refuse(guard, ERROR_LIMIT, "a language tag is longer than %d characters", UCHAR_MAX);
+    if (is_named(attribute, (const char *)XML_XML_NAMESPACE, "lang")) {
+        if (value.length > UCHAR_MAX)
+            refuse(guard, ERROR_LIMIT, "a language tag is longer than %d characters", UCHAR_MAX);
+        guard->languages[guard->depth] =
+            xmlDictLookup(guard->parser->dict, (const xmlChar *)value.data, (int)value.length);
+    }
     if (is_named(attribute, RDF_NS, "resource") || is_named(attribute, RDF_NS, "nodeID") ||
         is_named(attribute, RDF_NS, "about"))
         guard->may_have_text = false;
@@ -63,19 +68,27 @@ static void on_start(void *parser, G_GNUC_UNUSED const xmlChar *name, G_GNUC_UNU
                      G_GNUC_UNUSED int default_count, const xmlChar **attributes)
 {
     XmlGuard *guard = guard_of(parser);
-    if (++guard->depth > MAX_DEPTH)
+    if (guard->depth == MAX_DEPTH)
         refuse(guard, ERROR_LIMIT, "elements are nested more than %d deep", MAX_DEPTH);
     if (guard->has_text)
         refuse_text(guard);
+    if (guard->error)
+        return;
+    guard->depth++;
+    guard->languages[guard->depth] = guard->languages[guard->depth - 1];
     guard->has_root = guard->may_have_text = true;
     for (int i = 0; i < attribute_count; i++)
         check_attribute(guard, (const Attribute *)attributes + i);
+    guard->last_language = guard->languages[guard->depth];
 }
 
 static void on_end(void *parser, G_GNUC_UNUSED const xmlChar *name, G_GNUC_UNUSED const xmlChar *prefix,
                    G_GNUC_UNUSED const xmlChar *namespace)
 {
     XmlGuard *guard = guard_of(parser);
+    if (guard->error)
+        return;
+    guard->last_language = guard->languages[guard->depth];
     if (guard->literal_depth == guard->depth--)
         guard->literal_depth = 0;
     guard->may_have_text = guard->has_text = false;
@@ -153,4 +166,9 @@ bool xml_guard_check(XmlGuard *guard, Text bytes, bool is_last, GError **error)
         return true;
     g_propagate_error(error, g_steal_pointer(&guard->error));
     return false;
+}
+
+Text xml_guard_language(const XmlGuard *guard)
+{
+    return text_of(guard->last_language ? (const char *)guard->last_language : "");
 }
