@@ -11,18 +11,24 @@ static bool report(const DumpOptions *options, uint64_t done, uint64_t total, GE
            fail(error, ERROR_CANCELLED, "the dump was interrupted");
 }
 
-bool kb_dump(Txn *txn, const DumpOptions *options, Output *output, GError **error)
+bool kb_dump_quads(Txn *txn, const DumpOptions *options, QuadSink sink, void *context, GError **error)
 {
     Quad pattern = {.graph = options->graph ? *options->graph : (Term){0}};
-    MatchScope scope = !options->graph && options->syntax->has_graphs ? MATCH_ALL_GRAPHS : MATCH_ONE_GRAPH;
+    bool has_all = !options->graph && options->syntax && options->syntax->has_graphs;
+    MatchScope scope = has_all ? MATCH_ALL_GRAPHS : MATCH_ONE_GRAPH;
     uint64_t total = txn_count(txn, &pattern, scope), done = 0;
-    g_autoptr(RdfWriter) writer = rdf_writer_new(options->syntax, options->prefixes, output);
     g_autoptr(Matches) matches = txn_match(txn, &pattern, scope);
     for (const Quad *quad; (quad = matches_next(matches));) {
-        if (!rdf_writer_add(writer, quad, error))
+        if (!sink(context, quad, error))
             return false;
         if (++done % QUADS_BETWEEN_REPORTS == 0 && !report(options, done, total, error))
             return false;
     }
-    return txn_check(txn, error) && rdf_writer_finish(writer, error);
+    return txn_check(txn, error);
+}
+
+bool kb_dump(Txn *txn, const DumpOptions *options, Output *output, GError **error)
+{
+    g_autoptr(RdfWriter) writer = rdf_writer_new(options->syntax, options->prefixes, output);
+    return kb_dump_quads(txn, options, rdf_writer_add, writer, error) && rdf_writer_finish(writer, error);
 }

@@ -17,3 +17,6 @@ typedef struct {
 
 /* Flushes `output`. After a failure, what was written must not be passed off as whole. */
 bool kb_dump(Txn *txn, const DumpOptions *options, Output *output, GError **error);
+
+/* The same quads, for a format that is not RDF. Without a syntax, they are those of one graph. */
+bool kb_dump_quads(Txn *txn, const DumpOptions *options, QuadSink sink, void *context, GError **error);
