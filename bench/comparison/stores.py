@@ -1,6 +1,7 @@
 """The stores that are compared: how each is loaded, started and asked."""
 
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -151,7 +152,8 @@ class Virtuoso(Server):
         self.sql('GRANT SPARQL_UPDATE TO "SPARQL";')
 
     def insert(self, triples: str) -> str:
-        return super().insert(f"GRAPH <{self.GRAPH}> {{\n{triples}}}")
+        """As one logged transaction, like the others."""
+        return "define sql:log-enable 1\n" + super().insert(f"GRAPH <{self.GRAPH}> {{\n{triples}}}")
 
 
 class Oxigraph(Server):
@@ -171,7 +173,8 @@ class Redland(Store):
     """The stock stack, Berkeley DB and Rasqal. Each query starts rdfproc, which takes some milliseconds."""
 
     def rdfproc(self, *arguments: str | Path) -> Command:
-        return ["rdfproc", "-q", "-s", "hashes", "-t", f"hash-type='bdb',dir='{self.folder}'", *arguments]
+        options = f"hash-type='bdb',index-predicates='yes',dir='{self.folder}'"
+        return ["rdfproc", "-q", "-s", "hashes", "-t", options, *arguments]
 
     def load(self, turtle: Path) -> Usage:
         return run_measured(self.rdfproc("-n", "kb", "parse", turtle, "turtle"))
@@ -195,7 +198,7 @@ class Redland(Store):
                 raise Refused(error.stderr[:200].decode(errors="replace")) from error
             except OSError as error:
                 raise Refused(error.strerror) from error
-            yield time.perf_counter() - start, done.stdout
+            yield time.perf_counter() - start, re.sub(rb"\Ardfproc: .*\n", b"", done.stdout)
 
 
 STORES: dict[str, type[Store]] = {"gptkb": Gptkb, "virtuoso": Virtuoso, "oxigraph": Oxigraph, "redland": Redland}

@@ -57,7 +57,9 @@ def random_decimal(chance):
     """Its length is near that of a machine word or of the fast path."""
 
     def digits():
-        return "".join(chance.choices(chance.choice(["0123456789", "9", "05"]), k=chance.choice([1, 2, 9, 18, 19, 36, 40])))
+        return "".join(
+            chance.choices(chance.choice(["0123456789", "9", "05"]), k=chance.choice([1, 2, 9, 18, 19, 36, 40]))
+        )
 
     return chance.choice(["", "-"]) + digits() + chance.choice(["", "." + digits()])
 
@@ -65,7 +67,16 @@ def random_decimal(chance):
 def test_decimals_are_exact_at_any_length(select):
     chance = random.Random(1)
     rows = [(random_decimal(chance), random_decimal(chance)) for _ in range(2000)]
-    exact = ["?a + ?b", "?a - ?b", "?a * ?b", "FLOOR(?a)", "CEIL(?a)", "ROUND(?a)", "xsd:integer(?a)", "IF(?a < ?b, 1, 0)"]
+    exact = [
+        "?a + ?b",
+        "?a - ?b",
+        "?a * ?b",
+        "FLOOR(?a)",
+        "CEIL(?a)",
+        "ROUND(?a)",
+        "xsd:integer(?a)",
+        "IF(?a < ?b, 1, 0)",
+    ]
     results = compute(select, [*exact, "?a / ?b", "xsd:double(?a)"], rows)
     for row, (*texts, quotient, real) in zip(rows, results, strict=True):
         a, b = map(Fraction, row)
@@ -95,7 +106,9 @@ def test_moments_compare_across_time_zones(select):
         instant = datetime(chance.randint(1, 90) * 100, chance.choice([1, 3]), 1, tzinfo=timezone.utc)
         pairs.append((somewhere(instant), somewhere(instant + timedelta(seconds=chance.randint(-1, 1)))))
     rows = [[f'"{moment.isoformat()}"^^xsd:dateTime' for moment in pair] for pair in pairs]
-    assert compute(select, ["?a < ?b", "?a = ?b"], rows) == [[str(a < b).lower(), str(a == b).lower()] for a, b in pairs]
+    assert compute(select, ["?a < ?b", "?a = ?b"], rows) == [
+        [str(a < b).lower(), str(a == b).lower()] for a, b in pairs
+    ]
 
 
 ASCENDING = """
