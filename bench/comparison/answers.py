@@ -16,7 +16,8 @@ def is_graph_query(query: str) -> bool:
 
 def rows_of(query: str, body: bytes) -> list[str]:
     if is_graph_query(query):
-        return list({str(quad) for quad in parse(body, RdfFormat.TURTLE)})
+        syntax = RdfFormat.RDF_XML if body.startswith(b"<?xml") else RdfFormat.TURTLE  # rdfproc writes only XML
+        return list({str(quad) for quad in parse(body, syntax)})
     return [
         repr(
             sorted(

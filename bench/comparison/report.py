@@ -44,7 +44,7 @@ def by_name(stores: dict[str, Measures]) -> dict[str, dict[str, Figure]]:
 
 
 def print_overview(figures: Figures, label: str) -> None:
-    measures = {}
+    measures: dict[str, dict[str, Figure]] = {}
     for part in parts.PARTS:
         if part not in (*parts.QUERY_SETS, "arriving"):
             measures |= by_name(figures.parts.get(part, {}))

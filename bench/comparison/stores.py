@@ -1,7 +1,6 @@
 """The stores that are compared: how each is loaded, started and asked."""
 
 import os
-import re
 import shutil
 import subprocess
 import sys
@@ -186,19 +185,19 @@ class Redland(Store):
         return
 
     def runs(self, query: str, limit: float) -> Iterator[tuple[float, bytes]]:
-        formats = ["-o", "ntriples"] if is_graph_query(query) else ["-r", "json"]
+        formats = [] if is_graph_query(query) else ["-r", "json"]
         command = self.rdfproc(*formats, "kb", "query", "sparql11-query", "-", query)
         while True:
             start = time.perf_counter()
             try:
-                done = subprocess.run(command, capture_output=True, timeout=limit, check=True)
+                done = subprocess.run(command, capture_output=True, timeout=limit, check=False)
             except subprocess.TimeoutExpired as error:
                 raise TimeoutError from error
-            except subprocess.CalledProcessError as error:
-                raise Refused(error.stderr[:200].decode(errors="replace")) from error
             except OSError as error:
                 raise Refused(error.strerror) from error
-            yield time.perf_counter() - start, re.sub(rb"\Ardfproc: .*\n", b"", done.stdout)
+            if done.returncode or not done.stdout:
+                raise Refused(done.stderr[:200].decode(errors="replace"))
+            yield time.perf_counter() - start, done.stdout
 
 
 STORES: dict[str, type[Store]] = {"gptkb": Gptkb, "virtuoso": Virtuoso, "oxigraph": Oxigraph, "redland": Redland}

@@ -59,9 +59,20 @@ static int order_shifted(const Moment *a, int shift, const Moment *b)
     return (difference > 0) - (difference < 0);
 }
 
+/* Orders as the moment does among those of its zone, without the calendar's arithmetic. */
+static Int128 local_key(const Moment *moment)
+{
+    int64_t date = (moment->year * INT64_C(16) + moment->month) * 32 + moment->day;
+    int64_t seconds = date * DAY + moment->hour * HOUR + moment->minute * MINUTE + moment->second;
+    return (Int128)seconds * NANOSECONDS_PER_SECOND + moment->nanosecond;
+}
+
 int moment_order(const Moment *a, const Moment *b)
 {
-    return order_shifted(a, 0, b);
+    if (a->zone_minutes != b->zone_minutes)
+        return order_shifted(a, 0, b);
+    Int128 x = local_key(a), y = local_key(b);
+    return (x > y) - (x < y);
 }
 
 Comparison moment_compare(const Moment *a, const Moment *b)

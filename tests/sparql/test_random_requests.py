@@ -143,6 +143,8 @@ def is_valid(request):
         (store.update if request.kind == "update" else store.query)(PREFIXES + str(request))
     except SyntaxError:
         return False
+    except RuntimeError:
+        pass  # an update missed a graph in the empty store
     return True
 
 
