@@ -28,6 +28,7 @@ include src/elicit/local.mk
 include src/import/local.mk
 include src/server/local.mk
 include src/cli/local.mk
+include man/local.mk
 include tests/local.mk
 include bench/local.mk
 
@@ -42,6 +43,17 @@ resources.c: $(addprefix $(srcdir)/,$(resource_files))
 	  for file in $(resource_files); do echo "<file>$$file</file>"; done; \
 	  echo '</gresource></gresources>'; } > resources.xml
 	$(AM_V_at)$(GLIB_COMPILE_RESOURCES) --sourcedir=$(srcdir) --internal --generate-source --target=$@ resources.xml
+
+doc_DATA = README.md NEWS LICENSE $(wildcard $(srcdir)/docs/*.md)
+completiondir = $(datadir)/bash-completion/completions
+dist_completion_DATA = completion/gptkb
+
+# Whole folders go into the tarball, without what building and testing in them leaves behind.
+EXTRA_DIST += LICENSE pyproject.toml .ci .clang-format .clang-tidy bench demo docs scripts tests
+dist-hook:
+	chmod -R u+w $(distdir)
+	find $(distdir) \( -name __pycache__ -o -name .deps -o -name .dirstamp -o -name '*.o' \) -prune -exec rm -r {} +
+	cd $(distdir) && rm -f $(check_PROGRAMS) $(EXTRA_PROGRAMS)
 
 # For clang-tidy and clangd.
 CLEANFILES += compile_flags.txt

@@ -1,21 +1,25 @@
 #include "kb/dump.h"
+#include "base/compress.h"
 #include "base/output_file.h"
 #include "cli/command.h"
 #include "cli/interrupt.h"
 #include "cli/rdf_options.h"
+#include "import/csv_dump.h"
 #include "kb/settings.h"
 
 #include <unistd.h>
 
-#define FORMATS "ttl, nt, nq, trig, rdf or jsonld"
+#define FORMATS "ttl, nt, nq, trig, rdf, jsonld or csv"
 
-static const RdfSyntax *choose_syntax(const char *format, const char *path, GError **error)
+/* CSV leaves `*syntax` NULL. */
+static bool choose_syntax(const char *format, const char *path, const RdfSyntax **syntax, GError **error)
 {
-    const RdfSyntax *syntax = format ? rdf_syntax_named(format) : path ? rdf_syntax_of_path(path) : NULL;
-    if (syntax || !format)
-        return syntax ? syntax : &rdf_syntaxes[RDF_TURTLE];
-    g_set_error(error, GPTKB_ERROR, ERROR_USAGE, "there is no format '%s'; use " FORMATS, format);
-    return NULL;
+    g_autofree char *name = format ? g_ascii_strdown(format, -1) : path_content_extension(path ? path : "");
+    *syntax = rdf_syntax_named(name);
+    if (*syntax || strcmp(name, "csv") == 0)
+        return true;
+    *syntax = &rdf_syntaxes[RDF_TURTLE];
+    return !format || fail(error, ERROR_USAGE, "there is no format '%s'; use " FORMATS, format);
 }
 
 static void note_omitted_graphs(Txn *txn, const RdfSyntax *syntax)
@@ -26,7 +30,7 @@ static void note_omitted_graphs(Txn *txn, const RdfSyntax *syntax)
     if (omitted)
         g_printerr("gptkb: %s has no named graphs, so their triples (%s) are left out; --format trig or nq "
                    "has them all\n",
-                   syntax->title, progress_count(omitted).text);
+                   syntax ? syntax->title : "CSV", progress_count(omitted).text);
 }
 
 static bool write_dump(Txn *txn, DumpOptions options, const char *path, GError **error)
@@ -38,7 +42,13 @@ static bool write_dump(Txn *txn, DumpOptions options, const char *path, GError *
     options.progress = progress;
     options.cancelled = path ? catch_interrupt() : NULL;
     g_autoptr(OutputFile) file = output_file_open(path, error);
-    return file && kb_dump(txn, &options, output_file_stream(file), error) && output_file_commit(file, error);
+    if (!file)
+        return false;
+    /* Excel takes a file for UTF-8 only by this mark. A program that reads a pipe may not expect it. */
+    if (!options.syntax && path && strcmp(path, "-") != 0)
+        output_string(output_file_stream(file), "\uFEFF");
+    return (options.syntax ? kb_dump : csv_dump)(txn, &options, output_file_stream(file), error) &&
+           output_file_commit(file, error);
 }
 
 static bool dump(const char *kb, DumpOptions options, const char *path, GError **error)
@@ -52,7 +62,7 @@ static bool dump(const char *kb, DumpOptions options, const char *path, GError *
                fail(error, ERROR_NOT_FOUND, "%s has no graph <%.*s>", kb, TEXT_ARGS(options.graph->text));
     if (!write_dump(txn, options, path, error))
         return false;
-    if (!options.graph && !options.syntax->has_graphs)
+    if (!options.graph && !(options.syntax && options.syntax->has_graphs))
         note_omitted_graphs(txn, options.syntax);
     return true;
 }
@@ -70,12 +80,13 @@ bool command_dump(int argc, char **argv, GError **error)
     };
     const Usage usage = {
         .arguments = "KB",
-        .summary = "Writes a knowledge base as RDF, grouped by subject, to standard output or a file.",
+        .summary = "Writes a knowledge base as RDF or CSV, grouped by subject, to standard output or a file.",
         .description = "nq, trig and jsonld hold every graph; the other formats hold the default graph.\n"
                        "A file appears only once it is whole.\n\n"
                        "Examples:\n"
                        "  gptkb dump kb -o kb.ttl.gz\n"
-                       "  gptkb dump kb --format nq",
+                       "  gptkb dump kb --format nq\n"
+                       "  gptkb dump kb -o kb.csv",
         .min_arguments = 1,
         .max_arguments = 1,
         .options = options,
@@ -84,7 +95,7 @@ bool command_dump(int argc, char **argv, GError **error)
     Term graph = {0};
     if (!arguments || !parse_iri_option("--graph", graph_name, &graph, error))
         return false;
-    DumpOptions dump_options = {.syntax = choose_syntax(format, path, error),
-                                .graph = graph_name ? &graph : NULL};
-    return dump_options.syntax && dump(arguments[0], dump_options, path, error);
+    DumpOptions dump_options = {.graph = graph_name ? &graph : NULL};
+    return choose_syntax(format, path, &dump_options.syntax, error) &&
+           dump(arguments[0], dump_options, path, error);
 }
