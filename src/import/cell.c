@@ -50,7 +50,8 @@ Text cell_of_kind(const Term *object, GString *cell)
  * from the added one. */
 static bool needs_guard(Text cell)
 {
-    return cell.length && cell.data[0] && strchr("=+-@' \t\r\n", cell.data[0]);
+    return cell.length && cell.data[0] &&
+           (strchr("=+-@'", cell.data[0]) || g_unichar_isspace(g_utf8_get_char(cell.data)));
 }
 
 /* Also for the separators that a spreadsheet in another country would split at. */

@@ -51,6 +51,11 @@ static bool set_cell(const Lines *lines, Row *row, Column column, json_object *v
     if (json_object_is_type(value, json_type_object) || json_object_is_type(value, json_type_array))
         return fail_at_line(error, lines, lines->number, "the %s must be text or a number",
                             column_name(column));
+    /* json-c reads any larger integer as one of these. */
+    if (json_object_is_type(value, json_type_int) &&
+        (json_object_get_uint64(value) == UINT64_MAX || json_object_get_int64(value) == INT64_MIN))
+        return fail_at_line(error, lines, lines->number, "the %s is too large a number; put it in quotes",
+                            column_name(column));
     Text text = value ? json_as_text(value) : TEXT("");
     row->cells[column] = text.data ? text : json_format(value);
     return true;

@@ -29,8 +29,8 @@ def test_output_that_cannot_be_written_is_a_failure(gptkb):
     ("arguments", "meant"),
     [
         (["laod"], "'load'"),
-        (["QUERY"], "'query'"),
-        (["server"], "'serve'"),
+        (["DUMP"], "'dump'"),
+        (["loads"], "'load'"),
         (["version"], "'--version'"),
         (["dump", "kb", "--fromat=nt"], "--format"),
         (["load", "kb", "a.csv", "--class", "is"], "--class-relation"),

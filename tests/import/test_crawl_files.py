@@ -74,8 +74,8 @@ def test_crawl_goes_on_from_the_frontier(gptkb, kb, unfinished, tmp_path):
         ("babylon.db", [], 12_738),
         ("babylon.csv", [], 12_738),
         ("babylon.ttl", ["--namespace", "http://minigptkb/"], 12_738),
-        ("babylon-gpt-oss.jsonl", [], 0),
-        ("babylon-llama.jsonl", [], 0),
+        ("babylon-gpt-oss.jsonl", [], 7_343),
+        ("babylon-llama.jsonl", [], 4_302),
         ("dax40.db", [], 2_056),
     ],
 )

@@ -80,9 +80,9 @@ def test_cell_is_read_as_typed(gptkb, kb, cell, text):
 
 
 def test_json_numbers_keep_their_spelling(gptkb, kb):
-    load_text(gptkb, kb, "a.jsonl", '{"s": 1984, "p": "b", "o": [1.50, -7, true, 123456789012345678901234]}')
+    load_text(gptkb, kb, "a.jsonl", '{"s": 1984, "p": "b", "o": [1.50, -7, true]}')
     objects = {o for _, _, o in facts_among(stored_triples(gptkb, kb))}
-    assert objects == {'"1.50"', '"-7"', '"true"', '"123456789012345678901234"'}
+    assert objects == {'"1.50"', '"-7"', '"true"'}
 
 
 @pytest.mark.parametrize(
@@ -103,6 +103,7 @@ def test_json_numbers_keep_their_spelling(gptkb, kb):
         ("a.jsonl", '{"s": "A", "p": "b", "o": {}}', "a.jsonl:1: the object must be text or a number"),
         ("a.jsonl", '{"s": "A", "p": "b", "o": "C"} {}', "a.jsonl:1: malformed JSON"),
         ("a.jsonl", '{"s": "A",\n', "a.jsonl:1: each line must be one whole JSON object"),
+        ("a.jsonl", '{"s": "A", "p": "b", "o": 123456789012345678901}', "a.jsonl:1: the object is too large"),
         ("a.db", CLEAN, "a.db is not a crawl in SQLite"),
     ],
 )
