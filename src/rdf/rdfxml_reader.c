@@ -63,13 +63,9 @@ static unsigned char *label_blank(G_GNUC_UNUSED void *unused, unsigned char *nod
 static GMutex worlds_mutex;
 static GQueue idle_worlds;
 
-static raptor_world *borrow_world(void)
+static raptor_world *new_world(void)
 {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&worlds_mutex);
-    raptor_world *world = g_queue_pop_head(&idle_worlds);
-    if (world)
-        return world;
-    world = raptor_new_world();
+    raptor_world *world = raptor_new_world();
     configure_raptor(world);
     raptor_world_set_log_handler(world, NULL, on_log);
     raptor_world_set_generate_bnodeid_handler(world, NULL, label_blank);
@@ -77,10 +73,19 @@ static raptor_world *borrow_world(void)
     return world;
 }
 
+static raptor_world *borrow_world(void)
+{
+    g_mutex_lock(&worlds_mutex);
+    raptor_world *world = idle_worlds.length ? g_queue_pop_head(&idle_worlds) : new_world();
+    g_mutex_unlock(&worlds_mutex);
+    return world;
+}
+
 static void return_world(raptor_world *world)
 {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&worlds_mutex);
+    g_mutex_lock(&worlds_mutex);
     g_queue_push_head(&idle_worlds, world);
+    g_mutex_unlock(&worlds_mutex);
 }
 
 static Term checked_term(XmlReader *reader, raptor_term *node)

@@ -242,7 +242,7 @@ static bool scan_number_or_other(TurtleLexer *lexer, const char *start)
         return accept(lexer, TURTLE_CARETS, (Text){start, 2}, start + 2);
     if (is_name_letter(character_at(start)))
         return scan_name(lexer, start);
-    return reject(lexer, start, character_at(start) ? "this character cannot stand here" : NOT_UTF8);
+    return reject(lexer, start, character_at(start) ? NULL : NOT_UTF8);
 }
 
 /* Stops at a comment that the window cuts off. */
@@ -307,16 +307,23 @@ static bool move_window(TurtleLexer *lexer)
     return is_read;
 }
 
+static bool report_problem(TurtleLexer *lexer)
+{
+    lexer->start = lexer->next;
+    if (lexer->problem)
+        return turtle_fail(lexer, ERROR_SYNTAX, "%s", lexer->problem);
+    gunichar character = character_at(lexer->start);
+    if (character < 0x80 && g_ascii_isgraph(character))
+        return turtle_fail(lexer, ERROR_SYNTAX, "'%c' cannot stand here", (char)character);
+    return turtle_fail(lexer, ERROR_SYNTAX, "the character U+%04X cannot stand here", character);
+}
+
 bool turtle_lexer_next(TurtleLexer *lexer)
 {
     for (;;) {
         bool is_token = scan(lexer);
-        if (G_LIKELY(lexer->end - lexer->next >= LOOKAHEAD_BYTES || lexer->is_last_window)) {
-            if (is_token)
-                return true;
-            lexer->start = lexer->next;
-            return turtle_fail(lexer, ERROR_SYNTAX, "%s", lexer->problem);
-        }
+        if (G_LIKELY(lexer->end - lexer->next >= LOOKAHEAD_BYTES || lexer->is_last_window))
+            return is_token || report_problem(lexer);
         if (!move_window(lexer))
             return false;
     }

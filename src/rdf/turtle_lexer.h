@@ -32,7 +32,7 @@ typedef struct {
     bool is_last_window;
     Place place;         /* of the window's start */
     GString *unescaped;  /* the text of a token that has escapes */
-    const char *problem; /* why there is no token, if there is none */
+    const char *problem; /* why there is no token; NULL if none starts with the next character */
 } TurtleLexer;
 
 /* Reads the first token. Every failure of the lexer, now or later, sets `error`. */

@@ -4,6 +4,7 @@ import random
 
 import pyoxigraph as ox
 import pytest
+
 from support.documents import parse, read_documents
 from support.w3c import assert_same_graph
 
@@ -51,7 +52,8 @@ REFUSALS = {
         ("<s> <p> " + "[<p>" * 50_000, "1:4009: brackets are nested more than 1000 deep"),
         ("<s> <p> " + "(" * 50_000, "1:1009: brackets are nested more than 1000 deep"),
         ("<s> <p> <o> .\n" * 30_000 + "<s> <p>", "30001:8: expected an object, but the text ends"),
-        ("<é> <p> <o> . " * 30_000 + "!", "1:420001: this character cannot stand here"),
+        ("<é> <p> <o> . " * 30_000 + "!", "1:420001: '!' cannot stand here"),
+        ("<s>\u00a0<p> <o> .", "1:4: the character U+00A0 cannot stand here"),
     ],
     "nt": [
         ("<s> <e:p> <e:o> .", "1:1: <s> is a relative IRI, which N-Triples does not allow"),

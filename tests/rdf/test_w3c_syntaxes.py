@@ -3,6 +3,7 @@
 import re
 
 import pytest
+
 from support.documents import parse, read_documents
 from support.w3c import MF, canonical, manifest_entries
 

@@ -5,6 +5,7 @@ import subprocess
 
 import pyoxigraph as ox
 import pytest
+
 from support.documents import parse, read_documents
 from support.w3c import assert_same_graph
 
