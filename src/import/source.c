@@ -39,7 +39,7 @@ static bool find_format(Source *source, const char *name)
         if (g_ascii_strcasecmp(name, table_formats[i].name) == 0)
             source->format = &table_formats[i];
     source->syntax = source->format ? NULL : rdf_syntax_named(name);
-    return source->format || (source->syntax && source->syntax->readable);
+    return source->format || source->syntax;
 }
 
 bool source_init(Source *source, Importer *importer, const char *path, GError **error)
