@@ -41,7 +41,9 @@ GRAMMAR = {
         (0.5, "!$link"),
         (0.5, "!($link|^$link)"),
     ],
-    "comparison": [(2, "="), (2, "!="), (1, "<"), (1, "<="), (1, ">"), (1, ">=")],
+    "literal": [(3, "$integer"), (2, "$string"), (1, "$date"), (3, "$odd")],
+    "equality": [(2, "="), (1, "!=")],
+    "comparison": [(2, "$equality"), (1, "<"), (1, "<="), (1, ">"), (1, ">=")],
     "value": [
         (10, "$variable"),
         (2, "$constant"),
@@ -55,9 +57,11 @@ GRAMMAR = {
     ],
     "condition": [
         (3, "BOUND($variable)"),
-        (4, "($variable $comparison $constant)"),
-        (1, "($constant $comparison $variable)"),
-        (3, "($value $comparison $value)"),
+        (2, "($variable $equality $constant)"),
+        (2, "($value $equality $value)"),
+        (3, "($value $comparison $literal)"),
+        (1, "($literal $comparison $variable)"),
+        (1, "(?b != ?c && ?b $comparison ?c)"),  # Oxigraph takes any term to be <= itself, an IRI too
         (1, "($variable >= $integer && ?b < $integer)"),
         (0.5, "(?b > $date && ?b <= $date)"),
         (1, "sameTerm($variable, $value)"),

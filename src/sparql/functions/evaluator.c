@@ -3,6 +3,10 @@
  */
 #include "sparql/functions/call.h"
 
+#include <stdlib.h>
+
+enum { SHORT_LIST = 8 };
+
 typedef struct Node Node;
 typedef const Value *(*Step)(Node *node, Evaluator *evaluator);
 
@@ -86,10 +90,8 @@ static const Value *step_connective(Node *node, Evaluator *evaluator)
     return result;
 }
 
-/* `a = b` is also `a IN (b)`. */
-static const Value *step_in(Node *node, Evaluator *evaluator)
+static const Value *find_in_list(const Value *sought, Node *node, Evaluator *evaluator)
 {
-    const Value *sought = evaluate(node->children, evaluator);
     const Value *result = &truths[TRUTH_FALSE];
     for (size_t i = 1; i < node->count; i++) {
         Truth truth = value_equal(sought, evaluate(&node->children[i], evaluator));
@@ -99,6 +101,34 @@ static const Value *step_in(Node *node, Evaluator *evaluator)
             result = type_error;
     }
     return result;
+}
+
+/* `a = b` is also `a IN (b)`. */
+static const Value *step_in(Node *node, Evaluator *evaluator)
+{
+    return find_in_list(evaluate(node->children, evaluator), node, evaluator);
+}
+
+/* Whether `=` between such values is never an error, and true just where they tie in value_order(). */
+static bool is_searchable(const Value *value)
+{
+    return value->kind == VALUE_IRI || value_is_string(value) || value->kind == VALUE_INTEGER ||
+           value->kind == VALUE_DECIMAL;
+}
+
+static int order_with_node(const void *value, const void *node)
+{
+    return value_order(value, &((const Node *)node)->result);
+}
+
+/* IN, where the list is sorted constants. */
+static const Value *step_search(Node *node, Evaluator *evaluator)
+{
+    const Value *sought = evaluate(node->children, evaluator);
+    if (!is_searchable(sought))
+        return find_in_list(sought, node, evaluator);
+    return &truths[bsearch(sought, node->children + 1, node->count - 1, sizeof(Node), order_with_node) !=
+                   NULL];
 }
 
 static const Value *step_not_equal(Node *node, Evaluator *evaluator)
@@ -208,6 +238,20 @@ static void fold_constant(Node *node, Evaluator *evaluator)
     g_clear_error(&evaluator->error);
 }
 
+static int order_nodes(const void *a, const void *b)
+{
+    return order_with_node(&((const Node *)a)->result, b);
+}
+
+static void sort_constant_list(Node *node)
+{
+    for (size_t i = 1; i < node->count; i++)
+        if (node->children[i].step != step_constant || !is_searchable(&node->children[i].result))
+            return;
+    qsort(node->children + 1, node->count - 1, sizeof(Node), order_nodes);
+    node->step = step_search;
+}
+
 static void prepare(Node *node, const Expression *expression, Evaluator *evaluator)
 {
     size_t count = expression->argument_count;
@@ -225,6 +269,8 @@ static void prepare(Node *node, const Expression *expression, Evaluator *evaluat
         value_from_term(&expression->term, &node->result);
     else if (!depends_on_solution(node))
         fold_constant(node, evaluator);
+    else if (expression->kind == EXPRESSION_IN && count > SHORT_LIST)
+        sort_constant_list(node);
 }
 
 Evaluator *evaluator_new(const Expression *expression, const EvaluationContext *context)

@@ -156,6 +156,14 @@ def test_aggregates(select, aggregate, values, result):
     assert select(f"SELECT ({aggregate} AS ?y) {{ VALUES ?x {{ {values} }} }}") == [(term(result),)]
 
 
+def test_a_long_list_is_searched_by_value(select):
+    members = ", ".join([*map(str, range(20, 0, -2)), '"a"@en', '"b"', "<a:b>", "2.5"])
+    sought = {"4": "true", "5": "false", "04.0": "true", "25e-1": "true", '"a"@EN': "true", '"a"': "false"}
+    sought |= {"<a:b>": "true", '"a:b"': "false", "true": "false", '"b"^^<a:t>': None, "UNDEF": None}
+    results = compute(select, [f"?a IN ({members})"], [(a, 0) for a in sought])
+    assert [result for (result,) in results] == list(sought.values())
+
+
 def test_a_pattern_may_change_from_row_to_row(select):
     rows = [('"^a"', '""'), ('"^A"', '""'), ('"^A"', '"i"'), ('"("', '""'), ('"("', '"q"'), ('"^a"', '""')]
     assert compute(select, ['REGEX("a", ?a, ?b)'], rows) == [["true"], ["false"], ["true"], [None], ["false"], ["true"]]
