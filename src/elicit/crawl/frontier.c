@@ -9,7 +9,8 @@ enum { ADD, NEXT, SET_STATE, RELEASE, COUNT_SERIES, COUNT_WAITING, IS_SEED, FIND
 
 static const char *const statement_texts[STATEMENT_COUNT] = {
     [ADD] = INSERT_ENTITY "VALUES (?, ?, ?, ?, nullif(?, 0), nullif(?, 0))",
-    [NEXT] = "SELECT * FROM (" SELECT_WAITING " AND layer = ?1 AND id > ?2 ORDER BY id LIMIT 1) UNION ALL "
+    /* Without the plus, SQLite plans anew for each value, in case it fits the index of labels. */
+    [NEXT] = "SELECT * FROM (" SELECT_WAITING " AND layer = +?1 AND id > ?2 ORDER BY id LIMIT 1) UNION ALL "
              "SELECT * FROM (" SELECT_WAITING " AND layer > ?1 ORDER BY layer, id LIMIT 1) LIMIT 1",
     [SET_STATE] = "UPDATE crawl_entity SET state = ? WHERE id = ?",
     [RELEASE] = "UPDATE crawl_entity SET state = " WAITING " WHERE state = ? AND " IS_INDEXED,
