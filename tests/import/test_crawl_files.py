@@ -6,6 +6,7 @@ from collections import Counter
 from contextlib import closing
 
 import pytest
+
 from support.imported import facts_among, stored_triples
 
 SCHEMA = """

@@ -6,6 +6,7 @@ import json
 import random
 
 import pyoxigraph as ox
+
 from support.imported import load_text, stored_quads
 
 PREFIXES = """

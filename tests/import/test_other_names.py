@@ -1,6 +1,7 @@
 """--namespace and --class-relation."""
 
 import pytest
+
 from support.imported import facts_among, load_text, stored_triples
 
 TURTLE = """

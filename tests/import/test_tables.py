@@ -6,6 +6,7 @@ import io
 import random
 
 import pytest
+
 from support.imported import facts_among, load_text, stored_quads, stored_triples
 
 CLEAN = """subject,predicate,object
