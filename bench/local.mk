@@ -14,3 +14,4 @@ bench_mock_model_SOURCES = bench/mock_model.c
 bench_mock_model_LDADD = $(PROGRAM_LIBS) -lm
 CLEANFILES += bench/mock-model
 EXTRA_DIST += bench/crawl-speed bench/crawl-tokens bench/asyncio-crawl
+EXTRA_DIST += bench/real-model bench/make_gguf.py

@@ -186,13 +186,11 @@ bool attempts_record(Job *job, GError **error)
     case TROUBLE_BROKEN: return record_failure(job, error);
     case TROUBLE_TOO_LARGE: return shrink(job, error);
     case TROUBLE_FILTERED: return give_up(job, error);
-    case TROUBLE_REJECTED:
-        if (answer->tokens.input)
-            return give_up(job, error);
-        return adjust(job) ? ask_again(job) : suspect(job);
+    case TROUBLE_REJECTED: return adjust(job) ? ask_again(job) : suspect(job);
     case TROUBLE_FATAL: run_fail_with(job->run, ERROR_DENIED, "%s: %s", job->endpoint->name, answer->problem);
     }
-    return true;
+    /* The question stays open, but what it cost is on the books. */
+    return !answer->tokens.input || write_attempt(job, OUTCOME_RETRIED, error);
 }
 
 /* Whether nothing shows that the service has worked since this job was first sent. */

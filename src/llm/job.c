@@ -83,7 +83,7 @@ static void check_tokens(const Job *job, Reply *reply)
     Tokens *tokens = &reply->answer.tokens;
     int64_t bytes = prompt_bytes(&job->question);
     if (tokens->input >= SMALLEST_CONTEXT_TOKENS && bytes > tokens->input * CUT_TOKEN_BYTES)
-        reply_set_problem(reply, TROUBLE_REJECTED,
+        reply_set_problem(reply, TROUBLE_FATAL,
                           "the server cut the prompt to %d tokens; raise its context length",
                           (int)tokens->input);
     /* A server that reports no usage must not look free. */

@@ -7,6 +7,8 @@
 
 #include "net/http_pool.h"
 
+#include <math.h>
+
 enum {
     DEFAULT_PARALLEL = 16, /* for each address */
     DEFAULT_TIMEOUT_SECONDS = 600,
@@ -14,8 +16,12 @@ enum {
     /* How long an address may be out of reach, if it has never answered and if it has. */
     FIRST_CONTACT_SECONDS = 1,
     RECONNECT_SECONDS = 10,
-    /* How long it may keep us waiting; past that, it is a limit for the day. */
+    /* The longest wait that it may ask for; past that, it is a limit for the day. */
     MAX_WAIT_SECONDS = 900,
+    /* Volleys in a row that are turned away before we wait longer than we are asked to, and before we stop.
+     */
+    TRUSTED_SETBACKS = 4,
+    MAX_SETBACKS = 20,
     NOTICE_SECONDS = 5,
 };
 
@@ -106,6 +112,8 @@ static void slow_down(Live *live, Lane *lane, const Job *job, double asked_secon
             lane->setback_since = now();
         if (seconds < 0)
             seconds = back_off_seconds(lane->setbacks);
+        else if (lane->setbacks > TRUSTED_SETBACKS)
+            seconds = fmax(seconds, back_off_seconds(lane->setbacks - TRUSTED_SETBACKS));
     }
     if (seconds > 0 && now() + seconds > lane->paused_until) {
         lane->paused_until = now() + seconds;
@@ -131,7 +139,7 @@ static void note_unreachable(Live *live, Lane *lane, const char *problem)
 static void note_wait(const Live *live, const Lane *lane, const char *problem, double earlier_pause)
 {
     double seconds = lane->paused_until - now();
-    if (lane->setbacks && lane->paused_until - lane->setback_since > MAX_WAIT_SECONDS)
+    if (lane->setbacks > MAX_SETBACKS || seconds > MAX_WAIT_SECONDS)
         run_fail_with(live->run, ERROR_REMOTE, "%s keeps us waiting; try again later: %s",
                       lane->endpoint->name, problem);
     else if (seconds >= NOTICE_SECONDS && earlier_pause < now())

@@ -55,11 +55,6 @@ static size_t active_jobs(const Run *run)
     return g_hash_table_size(run->jobs) - run->suspects.length - awaiting_user - held;
 }
 
-static bool is_idle(const Run *run)
-{
-    return !run->is_hurried && !active_jobs(run) && (run->is_exhausted || run->ready.length);
-}
-
 static size_t wanted_questions(const Run *run)
 {
     if (run->asker->recording)
@@ -69,6 +64,13 @@ static size_t wanted_questions(const Run *run)
     size_t waiting = g_hash_table_size(run->jobs) - batches_jobs(run->batches, NULL) - in_flight -
                      run->ready.length - run->arrived.length;
     return waiting > MAX_WAITING_JOBS + in_flight + room ? 0 : room - MIN(room, run->ready.length);
+}
+
+/* Whether nothing more can happen as things stand. */
+static bool is_idle(const Run *run)
+{
+    return !run->is_hurried && !active_jobs(run) &&
+           (run->is_exhausted || run->ready.length || !wanted_questions(run));
 }
 
 static bool take_questions(Run *run, GQueue *taken, GError **error)

@@ -8,7 +8,7 @@ import pytest
 
 from support.batch_services import AnthropicBatches, OpenAIBatches, json_lines, openai_result, read_openai_requests
 from support.crawl_world import World, random_world
-from support.model_server import Response, anthropic_error, error, subject_of
+from support.model_server import KEY, ModelServer, Response, anthropic_error, error, subject_of
 
 
 @pytest.fixture
@@ -103,6 +103,18 @@ def test_a_batch_that_is_turned_down_stops_the_run(crawl, openai):
 def test_a_server_without_batches_can_still_be_asked_live(crawl):
     assert "404" in crawl("--batch", status=1).stderr
     assert crawl.ledger("SELECT count(*) FROM batch WHERE is_open") == [(0,)]
+
+
+def test_the_key_does_not_follow_a_download_elsewhere(crawl, server, openai):
+    storage = ModelServer(server.world)
+    headers = []
+    storage.respond = lambda call: headers.extend(call.headers.values()) or server.dispatch(call)
+    elsewhere = storage.url.removesuffix("/v1")
+    server.intercept_call = lambda call: "content" in call.route and Response(302, b"", {"Location": elsewhere + call.route})
+    crawl("--batch")
+    storage.close()
+    crawl.assert_complete()
+    assert headers and KEY not in str(headers)
 
 
 def test_a_fresh_upload_is_not_yet_visible(crawl, server, openai):

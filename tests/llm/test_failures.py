@@ -122,6 +122,15 @@ def test_one_question_fails_after_bounded_attempts(crawl, server, subject, reply
     crawl.assert_complete()
 
 
+def test_many_failures_fail_again(crawl, server):
+    seeds = [f"Bad {number}" for number in range(100)]
+    server.intercept = lambda body: subject_of(body) in seeds and error(400, "Filtered", "content_filter")
+    crawl("--parallel", 1, *seeds)
+    server.intercept = lambda body: error(400, "Still bad")
+    crawl("--retry-failed")
+    assert crawl.failed() == 100 and len(server.asked("Bad 99")) == 2
+
+
 def test_a_truncated_answer_is_asked_again_with_more_room(crawl, server):
     server.intercept = about("Root", Said("", truncated=True), Said('{"facts": [{"p": "kn', truncated=True))
     crawl("--max-tokens", 100)

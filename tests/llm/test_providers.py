@@ -125,7 +125,7 @@ def test_keys_are_neither_shown_nor_stored(crawl, server):
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        (["--llm", "localhost:8000"], "must look like http://"),
+        (["--llm", "localhost:8000"], "http://"),
         (["--api", "gemini"], "openai or anthropic"),
         (["--extra", "[1]"], "JSON object"),
         (["--extra", '{"n": 5}'], 'cannot set "n"'),

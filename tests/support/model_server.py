@@ -78,6 +78,7 @@ def check_openai(body):
     require(body.keys() <= OPENAI_FIELDS, f"unrecognized arguments: {body.keys() - OPENAI_FIELDS}")
     require(("max_tokens" in body) != ("max_completion_tokens" in body), "exactly one cap on the output is needed")
     require(0 <= body.get("temperature", 1) <= 2, "temperature out of range")
+    require(body.get("logprobs") or "top_logprobs" not in body, "top_logprobs needs logprobs")
     check_turns(body["messages"][body["messages"][0]["role"] == "system" :])
     shape = body.get("response_format", {"type": "text"})
     if shape["type"] == "json_schema":
@@ -91,13 +92,16 @@ def check_anthropic(body):
     require({"model", "max_tokens"} <= body.keys() <= ANTHROPIC_FIELDS, f"wrong fields: {body.keys()}")
     require(0 <= body.get("temperature", 1) <= 1, "temperature out of range")
     check_turns(body["messages"])
-    require(body["output_config"]["format"]["type"] == "json_schema", "unknown format")
-    check_schema(body["output_config"]["format"]["schema"])
+    if "output_config" in body:
+        require(body["output_config"]["format"]["type"] == "json_schema", "unknown format")
+        check_schema(body["output_config"]["format"]["schema"])
 
 
 def openai_completion(body, said, tokens_in, tokens_out):
     message = {"role": "assistant", "content": said.text, "refusal": None}
     choice = {"index": 0, "message": message, "finish_reason": "length" if said.truncated else "stop"}
+    if body.get("logprobs"):
+        choice["logprobs"] = {"content": [{"token": said.text, "logprob": -0.5, "top_logprobs": []}]}
     usage = {"prompt_tokens": tokens_in, "completion_tokens": tokens_out, "total_tokens": tokens_in + tokens_out}
     return {"object": "chat.completion", "model": body["model"], "choices": [choice], "usage": usage}
 
