@@ -2,6 +2,8 @@
 
 #include "llm/interrupt.h"
 
+#define AZURE_DEPLOYMENTS "/openai/deployments/"
+
 enum { MIN_SECRET_BYTES = 4, MAX_REPLY_BYTES = 1 << 30, IDLE_SECONDS = 300, NOT_FOUND = 404 };
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Endpoint, endpoint_free)
@@ -66,7 +68,7 @@ static GStrv make_headers(const Endpoint *endpoint, const char *key)
     /* Azure has a header of its own, and its older API takes a bearer token for a sign-in. */
     if (key && strstr(endpoint->chat_url, "/openai/"))
         g_ptr_array_add(headers, g_strconcat("api-key: ", key, NULL));
-    if (key && !strstr(endpoint->chat_url, "/openai/deployments/"))
+    if (key && !strstr(endpoint->chat_url, AZURE_DEPLOYMENTS))
         g_ptr_array_add(headers, g_strconcat(endpoint->provider->key_header, key, NULL));
     g_ptr_array_add(headers, NULL);
     return (GStrv)g_ptr_array_free(headers, false);
@@ -112,6 +114,9 @@ Endpoint *endpoint_new(const Provider *provider, const char *address, GError **e
         key = read_key(provider->key_variable);
     endpoint->provider = provider;
     endpoint->query = g_strdup(g_uri_get_query(uri));
+    /* A KB remembers an address without its query, and Azure's older API needs a version there. */
+    if (!endpoint->query && strstr(endpoint->base, AZURE_DEPLOYMENTS))
+        endpoint->query = g_strdup("api-version=2024-10-21");
     endpoint->chat_url = url_of(endpoint, provider->chat_path);
     endpoint->headers = make_headers(endpoint, key);
     endpoint->secrets = list_secrets(uri, key);

@@ -110,7 +110,9 @@ def test_the_key_does_not_follow_a_download_elsewhere(crawl, server, openai):
     headers = []
     storage.respond = lambda call: headers.extend(call.headers.values()) or server.dispatch(call)
     elsewhere = storage.url.removesuffix("/v1")
-    server.intercept_call = lambda call: "content" in call.route and Response(302, b"", {"Location": elsewhere + call.route})
+    server.intercept_call = lambda call: (
+        "content" in call.route and Response(302, b"", {"Location": elsewhere + call.route})
+    )
     crawl("--batch")
     storage.close()
     crawl.assert_complete()
@@ -119,7 +121,9 @@ def test_the_key_does_not_follow_a_download_elsewhere(crawl, server, openai):
 
 def test_a_fresh_upload_is_not_yet_visible(crawl, server, openai):
     faults = [error(400, "Cannot find file file-1")]
-    server.intercept_call = lambda call: (call.command, call.route) == ("POST", "/v1/batches") and faults and faults.pop()
+    server.intercept_call = lambda call: (
+        (call.command, call.route) == ("POST", "/v1/batches") and faults and faults.pop()
+    )
     crawl("--batch")
     crawl.assert_complete()
     assert not faults and openai.uploads == len(openai.batches)

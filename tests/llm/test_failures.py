@@ -22,7 +22,9 @@ def test_passing_faults_are_tried_again(crawl, server):
         "Ada": [Response(0), error(408, "Timeout"), error(409, "Conflict")],
         "Bo": [Response(200, {"error": {"code": 502, "message": "The provider failed"}})],
         "Cy": [Response(200, b"<html>"), error(400, "Odd", x_should_retry="true", retry_after=0)],
-        "Di": [Response(429, [{"error": {"message": "You exceeded your current quota", "status": "RESOURCE_EXHAUSTED"}}])],
+        "Di": [
+            Response(429, [{"error": {"message": "You exceeded your current quota", "status": "RESOURCE_EXHAUSTED"}}])
+        ],
     }
     server.intercept = lambda body: faults.get(subject_of(body)) and faults[subject_of(body)].pop()
     crawl()
@@ -56,7 +58,9 @@ def test_concurrency_shrinks_to_the_rate_limit(crawl, server):
         return places.release()
 
     server.intercept = admit
-    crawl("--parallel", 60, "--max-depth", 0, *(f"Seed {letter}{other}" for letter in "ABCDEFGHIJ" for other in "abcdef"))
+    crawl(
+        "--parallel", 60, "--max-depth", 0, *(f"Seed {letter}{other}" for letter in "ABCDEFGHIJ" for other in "abcdef")
+    )
     assert crawl.failed() == 0
     assert len(server.bodies) - len(server.billed) < 200
 

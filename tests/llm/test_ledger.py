@@ -24,7 +24,7 @@ def test_a_model_goes_on_where_a_hand_written_recording_ends(crawl, server, tmp_
     facts = json.loads(server.world.answer_facts("Root", as_triples=False))
     lines = [{"note": "A comment."}, {"task": "facts", "subject": "Root", "answer": "outdated"}]
     lines.append({"task": "facts", "subject": "Root", "answer": facts})
-    phrases = "\n".join(f"{number}. {phrase}" for number, phrase in enumerate(["Ada", "Bo", "Cy", "Di", "Ed", "Flo"], 1))
+    phrases = "Ada\nBo\nCy\nDi\nEd\nFlo\nthing"
     lines.append({"task": "entities", "subject": phrases, "answer": {"entities": [1, 2, 3, 4, 5, 6]}})
     (tmp_path / "recording.jsonl").write_text("\ufeff" + "\r\n\r\n".join(map(json.dumps, lines)))
     crawl("--replay", tmp_path / "recording.jsonl")

@@ -53,6 +53,8 @@ def test_a_server_that_reports_no_usage_is_not_free(crawl, server):
 def test_an_estimate_asks_nothing_and_halves_for_batches(crawl, server):
     crawl("--max-entities", 1, "--price", "1000,1000")
     asked = len(server.bodies)
-    live, batched = (float(crawl("--estimate", *mode).stdout.split("$")[1].split(".\n")[0]) for mode in ([], ["--batch"]))
+    live, batched = (
+        float(crawl("--estimate", *mode).stdout.split("$")[1].split(".\n")[0]) for mode in ([], ["--batch"])
+    )
     assert len(server.bodies) == asked
     assert batched == pytest.approx(live / 2, abs=0.01) and live > 1

@@ -30,7 +30,9 @@ def test_anthropic(crawl, server):
 @pytest.mark.parametrize("path", ["", "/v1/", "/v1/chat/completions", "/openai/deployments/d?api-version=2024-10-21"])
 def test_addresses_as_people_give_them(crawl, server, path):
     crawl.model[1] = server.url.removesuffix("/v1") + path
-    crawl()
+    crawl("--max-entities", 1)
+    crawl.model = []
+    crawl("--max-entities", 100)
     crawl.assert_complete()
 
 
@@ -84,7 +86,12 @@ def test_room_shrinks_to_what_the_model_allows(crawl, server):
 
 @pytest.mark.parametrize(
     "wrapping",
-    ["```json\n{}\n```", '<think>Perhaps {{"facts": []}}</think>{}', "No opening [1].</think>\n{}", "See [1]: {} Enjoy!"],
+    [
+        "```json\n{}\n```",
+        '<think>Perhaps {{"facts": []}}</think>{}',
+        "No opening [1].</think>\n{}",
+        "See [1]: {} Enjoy!",
+    ],
 )
 def test_json_is_found_at_the_first_attempt(crawl, server, wrapping):
     server.intercept = lambda body: Said(wrapping.format(server.say(body).text))

@@ -98,7 +98,9 @@ class BatchService:
         require(request.query.keys() <= {"limit", self.cursor}, "unknown parameter")
         ids = list(reversed(self.batches))
         rest = ids[ids.index(request.query[self.cursor]) + 1 :] if self.cursor in request.query else ids
-        return Response(200, {"data": [self.describe(self.batches[i]) for i in rest[:PAGE]], "has_more": rest[PAGE:] != []})
+        return Response(
+            200, {"data": [self.describe(self.batches[i]) for i in rest[:PAGE]], "has_more": rest[PAGE:] != []}
+        )
 
 
 class OpenAIBatches(BatchService):
@@ -114,7 +116,11 @@ class OpenAIBatches(BatchService):
         server.routes += [
             ("POST", "/v1/files", self.upload),
             ("GET", r"/v1/files/(outputs|errors)-(\w+)/content", self.download),
-            ("DELETE", r"/v1/files/([\w-]+)", lambda _, name: Response(200, {"deleted": bool(self.files.pop(name, 0))})),
+            (
+                "DELETE",
+                r"/v1/files/([\w-]+)",
+                lambda _, name: Response(200, {"deleted": bool(self.files.pop(name, 0))}),
+            ),
             ("POST", "/v1/batches", self.create),
             ("GET", "/v1/batches", self.list),
             ("GET", r"/v1/batches/(\w+)", self.poll),
