@@ -65,3 +65,4 @@ libgptkb_a_SOURCES += src/sparql/service/remote.h
 libgptkb_a_SOURCES += src/sparql/service/select.c
 libgptkb_a_SOURCES += src/sparql/rasqal.c
 libgptkb_a_SOURCES += src/sparql/rasqal.h
+libgptkb_a_SOURCES += src/sparql/service/remote.c

@@ -27,8 +27,9 @@ static bool take_head(void *context, const HttpHead *head, GError **error)
     reply->url = http_public_url(head->url, NULL);
     reply->content_type = g_strdup(head->content_type);
     /* Virtuoso ends a result that ran into its limits as if it were whole, and says so only here. */
-    if (head->status == STATUS_PARTIAL || http_head_field(head, "X-SQL-State") ||
-        http_head_field(head, "X-SPARQL-MaxRows"))
+    g_autofree char *time_limit = http_header(head->headers, "x-sql-state");
+    g_autofree char *row_limit = http_header(head->headers, "x-sparql-maxrows");
+    if (head->status == STATUS_PARTIAL || time_limit || row_limit)
         return fail(error, ERROR_REMOTE, "%s cut its answer off at a limit of its own; ask it for less",
                     reply->url);
     return head->status == STATUS_OK ||
