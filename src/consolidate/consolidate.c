@@ -1,0 +1,139 @@
+#include "consolidate/consolidate.h"
+
+#include "consolidate/history.h"
+#include "consolidate/step_run.h"
+
+static const struct {
+    const char *name;
+    bool (*plan)(StepRun *run, GError **error);
+} steps[] = {
+    [STEP_RELATIONS] = {"relations", plan_relations_step}, [STEP_CLASSES] = {"classes", plan_classes_step},
+    [STEP_ENTITIES] = {"entities", plan_entities_step},    [STEP_TAXONOMY] = {"taxonomy", plan_taxonomy_step},
+    [STEP_LITERALS] = {"literals", plan_literals_step},    [STEP_TYPES] = {"types", plan_types_step},
+};
+
+const char *step_name(Step step)
+{
+    return steps[step].name;
+}
+
+bool step_find(const char *name, Step *step, GError **error)
+{
+    g_autoptr(GString) names = g_string_new(NULL);
+    for (*step = 0; *step < STEP_COUNT; ++*step) {
+        if (g_ascii_strcasecmp(name, steps[*step].name) == 0)
+            return true;
+        g_string_append_printf(names, "%s%s", names->len ? ", " : "", steps[*step].name);
+    }
+    return fail(error, ERROR_USAGE, "there is no step '%s'; the steps are %s", name, names->str);
+}
+
+void step_result_clear(StepResult *result)
+{
+    g_clear_pointer(&result->plan, step_plan_free);
+}
+
+/* ---- Settled steps ----
+ *
+ * Merges change the frequencies and facts that they were judged by, so a second pass could merge a little
+ * more, and a third again. A step is therefore settled, and does not run again with the same settings, until
+ * something other than a later step changes the KB. Its note has the store's version and the settings.
+ */
+
+static char *name_note(Step step)
+{
+    return g_strconcat("settled ", steps[step].name, NULL);
+}
+
+/* The settings with which `step` is settled, or NULL. */
+static char *read_settled(Txn *txn, Step step)
+{
+    g_autofree char *name = name_note(step);
+    g_autofree char *version = g_strdup_printf("%" G_GUINT64_FORMAT " ", txn_version(txn));
+    Text note = txn_note(txn, name);
+    return text_has_prefix(note, text_of(version))
+               ? g_strndup(note.data + strlen(version), note.length - strlen(version))
+               : NULL;
+}
+
+static bool write_settled(Txn *txn, Step step, const char *settings, GError **error)
+{
+    g_autofree char *name = name_note(step);
+    g_autofree char *note = g_strdup_printf("%" G_GUINT64_FORMAT " %s", txn_version(txn) + 1, settings);
+    return txn_set_note(txn, name, text_of(note), error);
+}
+
+/* As a digest, since an address may hold a key. */
+static char *digest_settings(const StepRun *run)
+{
+    const ConsolidateOptions *options = run->options;
+    const Thresholds *limits = &options->thresholds;
+    bool is_remote = embedding_is_remote(&options->embedding);
+    g_autofree char *text = g_strdup_printf(
+        "%d %d %g %g %g %g %s %s", options->paper, options->model && !run->lacks_model, limits->alpha,
+        limits->low, limits->high, limits->entities, is_remote ? options->embedding.source : "",
+        options->embedding.model ? options->embedding.model : "");
+    return g_compute_checksum_for_string(G_CHECKSUM_SHA256, text, -1);
+}
+
+static bool is_settled(const StepRun *run, const char *settled)
+{
+    g_autofree char *settings = digest_settings(run);
+    const ModelSettings *model = run->options->model;
+    return g_strcmp0(settings, settled) == 0 && !(model && model->retry_failed);
+}
+
+/* Carries the notes of the steps before `end` over the commit of `txn`. */
+static bool keep_settled(Txn *txn, Step end, GError **error)
+{
+    for (Step step = 0; step < end; step++) {
+        g_autofree char *settings = read_settled(txn, step);
+        if (settings && !write_settled(txn, step, settings, error))
+            return false;
+    }
+    return true;
+}
+
+/* ---- Running a step ---- */
+
+static bool apply(Store *store, Step step, const StepRun *run, uint64_t planned_version, UpdateCounts *counts,
+                  GError **error)
+{
+    g_autoptr(Txn) txn = txn_begin_write(store, error);
+    if (!txn)
+        return false;
+    g_autoptr(Vocabulary) vocabulary = vocabulary_new(txn);
+    if (!text_equal(vocabulary->entities, run->vocabulary->entities))
+        return fail(error, ERROR_BUSY, "the KB's base address changed meanwhile; run the step again");
+    progress_update(run->options->progress, PROGRESS_UNKNOWN, "rewriting the KB");
+    history_begin(txn);
+    if (!step_plan_run(run->plan, txn, counts, error))
+        return false;
+    bool has_changed = counts->inserted || counts->removed;
+    g_autofree char *settings = digest_settings(run);
+    return (!has_changed || history_push(txn, step, error)) &&
+           keep_settled(txn, has_changed ? step : STEP_COUNT, error) &&
+           (txn_version(txn) != planned_version || write_settled(txn, step, settings, error)) &&
+           txn_commit(txn, error);
+}
+
+bool consolidate_step(Store *store, const char *path, Step step, const ConsolidateOptions *options,
+                      StepResult *result, GError **error)
+{
+    g_autoptr(StepRun) run = step_run_new(store, path, options, error);
+    if (!run)
+        return false;
+    uint64_t version = txn_version(run->snapshot);
+    g_autofree char *settled = read_settled(run->snapshot, step);
+    if (is_settled(run, settled))
+        return true;
+    if (!steps[step].plan(run, error) || !step_run_end_snapshot(run, error))
+        return false;
+    /* The model may have turned out to be missing, as it was the last time. */
+    if (is_settled(run, settled))
+        return true;
+    if (!options->dry_run && !apply(store, step, run, version, &result->counts, error))
+        return false;
+    result->plan = g_steal_pointer(&run->plan);
+    return true;
+}

@@ -1,0 +1,41 @@
+/* The words of a name, and what English says about them. A word that is not listed has no traits. */
+#pragma once
+
+#include "rdf/term.h"
+
+#include <glib.h>
+
+/* What is embedded of a name: "dateOfBirth" and "Date_of_birth" give "date of birth". */
+char *words_spaced(Text name);
+
+/* The same for a literal, or for the name that an IRI ends in. */
+char *words_of_term(const Term *term);
+
+/* The words of a text from words_spaced(), without punctuation. */
+GStrv words_split(const char *spaced);
+
+typedef enum {
+    WORD_ARTICLE = 1 << 0,
+    WORD_HAVE = 1 << 1,
+    WORD_BE = 1 << 2,
+    WORD_PREPOSITION = 1 << 3,
+    WORD_NEGATION = 1 << 4,
+    WORD_NUMERAL = 1 << 5,    /* in digits, Roman, spelled out, or Jr and Sr */
+    WORD_PARTICIPLE = 1 << 6, /* or past tense */
+    WORD_PRAISE = 1 << 7,     /* a famous king is a king */
+    WORD_PRIVATIVE = 1 << 8,  /* a former king is not */
+    WORD_CARRIER = 1 << 9,    /* it only ties a noun to the subject: includesRitual, materialUsed */
+    WORD_ALIAS = 1 << 10,     /* of a relation between two names of one thing */
+    WORD_CODE = 1 << 11,      /* of a relation whose digits are not amounts */
+    WORD_TIME_UNIT = 1 << 12,
+    WORD_NAMESAKE = 1 << 13, /* it takes WORD_ALIAS back: namedAfter, knownFor */
+} WordTrait;
+
+/* Whether the word has any of `traits`. */
+bool word_is(const char *word, unsigned traits);
+
+/* Whether any word of a text from words_spaced() has. */
+bool words_have(const char *spaced, unsigned traits);
+
+/* One form for a word's inflections and close synonyms. */
+char *word_stem(const char *word);
