@@ -36,7 +36,7 @@ include bench/local.mk
 # Prompts, pages, examples and the ontology are compiled into the program; see src/base/resource.h.
 resource_files = $(shell cd $(srcdir) && find ontology prompts sparql-examples web -type f 2>/dev/null | LC_ALL=C sort)
 nodist_gptkb_SOURCES = resources.c
-EXTRA_DIST += ontology prompts sparql-examples web
+EXTRA_DIST += $(resource_files)
 CLEANFILES += resources.c resources.xml
 
 resources.c: $(addprefix $(srcdir)/,$(resource_files))
