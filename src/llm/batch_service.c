@@ -38,3 +38,10 @@ bool batch_search(BatchTicket *ticket, const char *path, const char *cursor, GHa
             return fail(error, ERROR_REMOTE, "the list of batches at %s does not end", ticket->place);
     }
 }
+
+Reply *batch_read_result(const BatchService *service, json_object *line)
+{
+    Reply *reply = reply_new();
+    service->read_result(line, reply);
+    return reply;
+}

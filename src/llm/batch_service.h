@@ -49,6 +49,8 @@ extern const BatchService openai_batches, anthropic_batches, folder_batches;
 #define OPENAI_BEFORE_BODY "\"method\":\"POST\",\"url\":\"/v1/chat/completions\",\"body\":"
 void openai_read_result(json_object *line, Reply *reply);
 
+Reply *batch_read_result(const BatchService *service, json_object *line);
+
 /* Sets the remote id from the service's description of a batch. */
 bool batch_take_id(BatchTicket *ticket, json_object *batch, GError **error);
 
