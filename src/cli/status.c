@@ -42,7 +42,8 @@ static bool print_entities(Ledger *ledger, const CrawlStatus *status, bool all, 
         {"Frontier", ENTITY_WAITING, true, false},
         {"Held back as runaway series", ENTITY_HELD, false, true},
     };
-    print_count("Deepest layer", status->layer);
+    if (crawl_status_asked(status))
+        print_count("Deepest layer", status->layer);
     print_count("Entities asked about", crawl_status_asked(status));
     for (size_t i = 0; i < G_N_ELEMENTS(rows); i++) {
         int64_t count = status->entities[rows[i].state];
@@ -60,6 +61,8 @@ static bool print_accounts(Ledger *ledger, GError **error)
     Spending total;
     if (!accounts || !ledger_spending(ledger, NULL, &total, error))
         return false;
+    if (!accounts->len)
+        return true;
     printf("\n%-12s %5s %12s %15s %15s %12s  %s\n", "Task", "Layer", "Requests", "Tokens in", "Tokens out",
            "Dollars", "Model");
     for (guint i = 0; i < accounts->len; i++) {
@@ -88,8 +91,8 @@ static bool print_kb(Txn *txn, Ledger *ledger, bool all, GError **error)
         return false;
     if (status.unclassified)
         print_count("Phrases that failed to classify", status.unclassified);
-    if (status.unsettled + backlog)
-        print_count("Answers not yet in the store", status.unsettled + backlog);
+    if (backlog)
+        print_count("Answers not yet in the store", backlog);
     return print_accounts(ledger, error) && txn_check(txn, error);
 }
 

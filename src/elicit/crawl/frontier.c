@@ -4,15 +4,16 @@
 
 enum { ADD, NEXT, SET_STATE, RELEASE, COUNT_SERIES, COUNT_WAITING, IS_SEED, FIND_IMPORTED, STATEMENT_COUNT };
 
-#define INSERT_ENTITY "INSERT INTO crawl_entity(label, layer, state, origin, parent, series) "
 #define SELECT_WAITING "SELECT id, layer, label FROM crawl_entity WHERE state = " WAITING
 
+/* OR FAIL spares SQLite a copy of each page that a statement with a trigger touches. */
 static const char *const statement_texts[STATEMENT_COUNT] = {
-    [ADD] = INSERT_ENTITY "VALUES (?, ?, ?, ?, nullif(?, 0), nullif(?, 0))",
+    [ADD] = "INSERT OR FAIL INTO crawl_entity(label, layer, state, origin, parent, series)"
+            " VALUES (?, ?, ?, ?, nullif(?, 0), nullif(?, 0))",
     /* Without the plus, SQLite plans anew for each value, in case it fits the index of labels. */
     [NEXT] = "SELECT * FROM (" SELECT_WAITING " AND layer = +?1 AND id > ?2 ORDER BY id LIMIT 1) UNION ALL "
              "SELECT * FROM (" SELECT_WAITING " AND layer > ?1 ORDER BY layer, id LIMIT 1) LIMIT 1",
-    [SET_STATE] = "UPDATE crawl_entity SET state = ? WHERE id = ?",
+    [SET_STATE] = "UPDATE OR FAIL crawl_entity SET state = ? WHERE id = ?",
     [RELEASE] = "UPDATE crawl_entity SET state = " WAITING " WHERE state = ? AND " IS_INDEXED,
     [COUNT_SERIES] = "SELECT 1 + count(*) FROM crawl_entity WHERE series = ?",
     [COUNT_WAITING] = "SELECT sum(count) FROM crawl_tally WHERE state = " WAITING " AND layer <= ?",

@@ -42,9 +42,7 @@ bool crawl_status(Ledger *ledger, CrawlStatus *status, GError **error)
                                                   " WHERE count > 0 AND " IN_ANY_STATE " GROUP BY state",
                                                   error);
     return tallies && sql_each(tallies, add_tally, status, error) &&
-           sql_integer(database, "SELECT count(*) FROM crawl_unclassified", &status->unclassified, error) &&
-           sql_integer(database, "SELECT (SELECT max(number) FROM crawl_turn) - settled FROM crawl_mark",
-                       &status->unsettled, error);
+           sql_integer(database, "SELECT count(*) FROM crawl_unclassified", &status->unclassified, error);
 }
 
 int64_t crawl_status_asked(const CrawlStatus *status)

@@ -23,7 +23,6 @@ typedef struct {
     int64_t entities[ENTITY_STATE_COUNT];
     int layer;            /* the deepest that was asked about */
     int64_t unclassified; /* phrases whose classification failed, and which count as literals */
-    int64_t unsettled;    /* answers whose objects are yet to be classified */
 } CrawlStatus;
 
 /* All zero if the KB has no crawl. It reads running totals, so it is quick. */

@@ -85,11 +85,14 @@ bool writer_backlog(Txn *txn, Ledger *ledger, int64_t *backlog, GError **error)
     if ((ledger && !crawl_tables_exist(ledger, &has_crawl, error)) ||
         (has_crawl && !read_position_of_ledger(ledger, &settled, error)))
         return false;
-    *backlog = settled.turn - written.turn;
-    return (*backlog >= 0 && written.entity <= settled.entity) ||
-           fail(error, ERROR_CORRUPT,
-                "the store holds more of the crawl than the ledger does; put back the ledger that belongs to "
-                "it");
+    if (written.turn > settled.turn || written.entity > settled.entity)
+        return fail(
+            error, ERROR_CORRUPT,
+            "the store holds more of the crawl than the ledger does; put back the ledger that belongs to it");
+    g_autofree char *query = g_strdup_printf(
+        "SELECT count(answer) FROM crawl_turn WHERE number > %" G_GINT64_FORMAT, written.turn);
+    *backlog = 0;
+    return !has_crawl || sql_integer(ledger_database(ledger), query, backlog, error);
 }
 
 /* ---- One step ---- */

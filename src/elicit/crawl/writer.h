@@ -23,6 +23,6 @@ uint64_t writer_triple_count(Writer *writer);
 /* Writes what is left, or in a hurry one more step of it, and frees the writer. */
 bool writer_finish(Writer *writer, bool hurry, GError **error);
 
-/* Sets how many settled answers the store is yet to get. `ledger` is NULL if the KB has none.
+/* Sets how many answers the store is yet to get. `ledger` is NULL if the KB has none.
  * Fails with ERROR_CORRUPT if the store has got more than the ledger holds. */
 bool writer_backlog(Txn *txn, Ledger *ledger, int64_t *backlog, GError **error);
