@@ -11,16 +11,18 @@ static bool has_fact(Txn *txn, const Term *subject, const Term *relation, const 
     return txn_count(txn, &pattern, MATCH_ONE_GRAPH) > 0;
 }
 
-double evidence_time_share(Txn *txn, const Term *relation)
+ValueShares evidence_of_values(Txn *txn, const Term *relation)
 {
     g_autoptr(Matches) matches = txn_match(txn, &(Quad){.predicate = *relation}, MATCH_ONE_GRAPH);
     unsigned count = 0;
     unsigned times = 0;
+    unsigned amounts = 0;
     for (const Quad *fact; count < SAMPLE_SIZE && (fact = matches_next(matches)); count++) {
         g_autofree char *words = words_of_term(&fact->object);
-        times += tells_time(text_of(words));
+        if (strpbrk(words, "0123456789"))
+            ++*(tells_time(text_of(words)) ? &times : &amounts);
     }
-    return count ? (double)times / count : 0;
+    return (ValueShares){(float)times / (float)MAX(count, 1), (float)amounts / (float)MAX(count, 1)};
 }
 
 /* Like spouse, whose facts come in both directions anyway. */

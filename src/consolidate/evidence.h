@@ -3,8 +3,12 @@
 
 #include "store/store.h"
 
-/* The share of a relation's values that tell a time. */
-double evidence_time_share(Txn *txn, const Term *relation);
+/* The shares of a relation's values that tell a time, and that have other digits. */
+typedef struct {
+    float times, amounts;
+} ValueShares;
+
+ValueShares evidence_of_values(Txn *txn, const Term *relation);
 
 typedef enum {
     EVIDENCE_NONE,

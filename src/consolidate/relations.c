@@ -4,32 +4,35 @@
 
 #include <math.h>
 
-/* Relations whose shares of dates are this far apart take different kinds of value. */
-#define MAX_TIME_SHARE_GAP 0.7
+/* Relations whose shares of dates, or of amounts, are this far apart take different kinds of value. */
+#define MAX_SHARE_GAP 0.7F
 
 typedef struct {
     StepRun *run;
     const Name *names;
-    float *time_shares; /* one for each name; NaN until needed */
+    ValueShares *shares; /* one for each name; NaN until needed */
 } Relations;
 
-static float time_share(Relations *relations, const Name *name)
+static ValueShares shares_of(Relations *relations, const Name *name)
 {
-    float *share = &relations->time_shares[name - relations->names];
-    if (isnan(*share))
-        *share = (float)evidence_time_share(relations->run->snapshot, &name->iri);
-    return *share;
+    ValueShares *shares = &relations->shares[name - relations->names];
+    if (isnan(shares->times))
+        *shares = evidence_of_values(relations->run->snapshot, &name->iri);
+    return *shares;
 }
 
 static Verdict guard_relations(void *context, const Name *old, const Name *new)
 {
     Relations *relations = context;
-    float old_share = time_share(relations, old);
-    float new_share = time_share(relations, new);
-    Verdict verdict = judge_relation_names(old->words, new->words, MIN(old_share, new_share) > 0.5F);
+    ValueShares a = shares_of(relations, old);
+    ValueShares b = shares_of(relations, new);
+    ValueKinds values = MIN(a.times, b.times) > 0.5F                           ? VALUES_TIMES
+                        : MAX(a.amounts + a.times, b.amounts + b.times) > 0.5F ? VALUES_AMOUNTS
+                                                                               : VALUES_OTHER;
+    Verdict verdict = judge_relation_names(old->words, new->words, values);
     if (verdict == VERDICT_WRONG || verdict == VERDICT_RESPELLED)
         return verdict;
-    if (fabsf(old_share - new_share) > MAX_TIME_SHARE_GAP)
+    if (fabsf(a.times - b.times) > MAX_SHARE_GAP || fabsf(a.amounts - b.amounts) > MAX_SHARE_GAP)
         return VERDICT_WRONG;
     switch (evidence_of_use(relations->run->snapshot, &old->iri, &new->iri)) {
     case EVIDENCE_AGAINST: return VERDICT_WRONG;
@@ -58,10 +61,10 @@ bool plan_relations_step(StepRun *run, GError **error)
         return false;
     names_drop_merged(run, MERGED_RELATION, names);
     g_autoptr(Merges) merges = merges_new(MERGED_RELATION, names);
-    g_autofree float *time_shares = g_new(float, merges->count);
+    g_autofree ValueShares *shares = g_new(ValueShares, merges->count);
     for (size_t i = 0; i < merges->count; i++)
-        time_shares[i] = NAN;
-    if (!cluster_names(merges, run, guard_relations, &(Relations){run, merges->names, time_shares}, error))
+        shares[i].times = NAN;
+    if (!cluster_names(merges, run, guard_relations, &(Relations){run, merges->names, shares}, error))
         return false;
     keep_instance_of(merges, &run->vocabulary->instance_of);
     if (!merges_plan(merges, run, error))

@@ -6,8 +6,6 @@
  */
 #pragma once
 
-#include <stdbool.h>
-
 /* From worst to best. */
 typedef enum {
     VERDICT_WRONG,     /* they differ in direction, numeral or negation */
@@ -17,8 +15,14 @@ typedef enum {
     VERDICT_RESPELLED, /* case, spaces and punctuation aside */
 } Verdict;
 
-/* `are_times` if the values of both relations are dates. */
-Verdict judge_relation_names(const char *old, const char *new, bool are_times);
+/* What the values of two relations mostly are. */
+typedef enum {
+    VALUES_OTHER,
+    VALUES_AMOUNTS, /* of either */
+    VALUES_TIMES,   /* of both */
+} ValueKinds;
+
+Verdict judge_relation_names(const char *old, const char *new, ValueKinds values);
 Verdict judge_class_names(const char *old, const char *new);
 Verdict judge_entity_names(const char *old, const char *new);
 

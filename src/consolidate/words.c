@@ -19,18 +19,30 @@ static const struct {
     {WORD_PARTICIPLE,
      "begun born bought brought built drawn fought found given held known led lost made paid "
      "rebuilt seen sent shown sold spoken sung taken taught won worn written"},
-    {WORD_PRAISE, "famous important key main major notable primary principal prominent renowned significant"},
+    {WORD_PRAISE,
+     "also famous important key main major notable primary principal prominent renowned significant"},
     {WORD_PRIVATIVE,
+     "alternative biological hypothetical initial nominal original potential previous spiritual "
      "acting alleged artificial assistant cancelled candidate central co counterfeit deputy east "
      "eastern ex fake fictional fiction fictitious former future half honorary imaginary latin "
      "legendary lieutenant mock mythical mythological north northern planned proposed pseudo quasi "
      "semi shadow south southern step sub toy vice virtual west western"},
-    {WORD_CARRIER, "associated include included includes use used uses"},
+    {WORD_CARRIER, "associated contained contains featured features found include included includes involved "
+                   "located offered offers provided provides spoken use used uses"},
     {WORD_ALIAS,
      "abbreviation aka alias also alternate alternative called known name named names nickname same"},
     {WORD_CODE,
      "barcode cep code codes doi ean fax gtin id identifier imo isbn isin issn kodu name phone pin plz "
      "postal postcode postleitzahl serial telephone ticker title upc version wkn zip zipcode"},
+    {WORD_MUTUAL, "alliance allies ally collaboration collaborator competitor conflict consort contemporary "
+                  "cousin enemy friend "
+                  "neighbor partner partnership relationship rival sibling spouse"},
+    {WORD_ADJECTIVE, "current currently official popular ruling sacred"},
+    {WORD_NOUN, "animal anniversary arrival boundary burial capital cathedral executive festival funeral "
+                "hospital journal library "
+                "material metal music representative rival secretary subsidiary terminal topic"},
+    {WORD_LABEL, "estimate name names"},
+    {WORD_WHEREABOUTS, "headquartered headquarters located location origin originated resided residence"},
     {WORD_TIME_UNIT, "date year"},
     {WORD_NAMESAKE, "after by for from"},
 };
@@ -59,6 +71,7 @@ static const char *const synonym_lists[] = {
     "occupation profession",
     "organization organisation",
     "outcome result",
+    "provides provide offer",
     "period era",
     "person people",
     "start starting begin beginning began begun",
@@ -67,7 +80,22 @@ static const char *const synonym_lists[] = {
     "worship worshipped",
 };
 
+/* Each line's words are kinds of its first. */
+static const char *const kind_lists[] = {
+    "child son daughter",
+    "company corporation firm",
+    "god goddess",
+    "ruler king queen emperor empress pharaoh sultan monarch",
+    "sibling brother sister",
+    "spouse wife husband",
+};
+
+static const char *const adjective_endings[] = {"al", "ic", "ous", "ary", "tive"};
+
+enum { MIN_ROOT_LETTERS = 3 };
+
 typedef struct {
+    GHashTable *wider;    /* from a word without its ending to what it is a kind of */
     GHashTable *traits;   /* from a word to its WordTraits */
     GHashTable *synonyms; /* from a word without its ending to the one that stands for it */
 } Lexicon;
@@ -95,11 +123,21 @@ static char *without_ending(const char *text)
     return g_string_free(word, false);
 }
 
+static GHashTable *map_to_first_words(const char *const *lists, size_t count)
+{
+    GHashTable *map = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    for (size_t list = 0; list < count; list++) {
+        g_auto(GStrv) words = g_strsplit(lists[list], " ", -1);
+        for (char **word = words; *word; word++)
+            g_hash_table_insert(map, without_ending(*word), without_ending(words[0]));
+    }
+    return map;
+}
+
 static void *make_lexicon(void *unused G_GNUC_UNUSED)
 {
     static Lexicon lexicon;
     lexicon.traits = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    lexicon.synonyms = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     for (size_t list = 0; list < G_N_ELEMENTS(trait_lists); list++) {
         g_auto(GStrv) words = g_strsplit(trait_lists[list].words, " ", -1);
         for (char **word = words; *word; word++) {
@@ -108,11 +146,8 @@ static void *make_lexicon(void *unused G_GNUC_UNUSED)
                                 GUINT_TO_POINTER(traits | trait_lists[list].trait));
         }
     }
-    for (size_t list = 0; list < G_N_ELEMENTS(synonym_lists); list++) {
-        g_auto(GStrv) words = g_strsplit(synonym_lists[list], " ", -1);
-        for (char **word = words; *word; word++)
-            g_hash_table_insert(lexicon.synonyms, without_ending(*word), without_ending(words[0]));
-    }
+    lexicon.synonyms = map_to_first_words(synonym_lists, G_N_ELEMENTS(synonym_lists));
+    lexicon.wider = map_to_first_words(kind_lists, G_N_ELEMENTS(kind_lists));
     return &lexicon;
 }
 
@@ -174,6 +209,9 @@ bool word_is(const char *word, unsigned traits)
         own |= WORD_NUMERAL;
     if (g_str_has_suffix(word, "ed") && !g_str_has_suffix(word, "eed") && strlen(word) > strlen("red"))
         own |= WORD_PARTICIPLE;
+    for (size_t i = 0; i < G_N_ELEMENTS(adjective_endings) && (traits & WORD_ADJECTIVE); i++)
+        if (g_str_has_suffix(word, adjective_endings[i]) && !(own & WORD_NOUN))
+            own |= WORD_ADJECTIVE;
     return own & traits;
 }
 
@@ -186,9 +224,52 @@ bool words_have(const char *spaced, unsigned traits)
     return false;
 }
 
-char *word_stem(const char *word)
+static char *stem_of(const char *word)
 {
     g_autofree char *stem = without_ending(word);
     const char *synonym = g_hash_table_lookup(lexicon()->synonyms, stem);
     return synonym ? g_strdup(synonym) : g_steal_pointer(&stem);
+}
+
+static char *root_of(const char *word)
+{
+    static const char *const endings[] = {"ation", "ion", "al", "ing", "at", "ment", "y"};
+    g_autofree char *stem = stem_of(word);
+    GString *root = g_string_new(stem);
+    for (size_t i = 0; i < G_N_ELEMENTS(endings) && root->len == strlen(stem); i++)
+        if (root->len >= strlen(endings[i]) + MIN_ROOT_LETTERS)
+            cut_ending(root, endings[i], "");
+    return g_string_free(root, false);
+}
+
+static bool have_same_form(const char *a, const char *b, char *(*form)(const char *word))
+{
+    g_autofree char *a_form = form(a);
+    g_autofree char *b_form = form(b);
+    return g_str_equal(a_form, b_form);
+}
+
+bool words_are_same(const char *a, const char *b)
+{
+    return have_same_form(a, b, stem_of);
+}
+
+bool words_are_cognate(const char *a, const char *b)
+{
+    return have_same_form(a, b, root_of);
+}
+
+bool word_implies(const char *narrow, const char *wide)
+{
+    g_autofree char *stem = stem_of(narrow);
+    const char *wider = g_hash_table_lookup(lexicon()->wider, stem);
+    return words_are_same(narrow, wide) || (wider && words_are_same(wider, wide));
+}
+
+bool word_is_agent_of(const char *noun, const char *verb)
+{
+    g_autofree char *stem = without_ending(noun);
+    size_t length = strlen(stem);
+    return (g_str_has_suffix(stem, "er") || g_str_has_suffix(stem, "or")) && strlen(verb) == length &&
+           strncmp(stem, verb, length - 2) == 0;
 }

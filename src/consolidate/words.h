@@ -29,6 +29,11 @@ typedef enum {
     WORD_CODE = 1 << 11,      /* of a relation whose digits are not amounts */
     WORD_TIME_UNIT = 1 << 12,
     WORD_NAMESAKE = 1 << 13, /* it takes WORD_ALIAS back: namedAfter, knownFor */
+    WORD_MUTUAL = 1 << 14,   /* an ally's ally is oneself */
+    WORD_ADJECTIVE = 1 << 15,
+    WORD_NOUN = 1 << 16,  /* though it ends like an adjective */
+    WORD_LABEL = 1 << 17, /* it adds nothing to a noun: templeName */
+    WORD_WHEREABOUTS = 1 << 18,
 } WordTrait;
 
 /* Whether the word has any of `traits`. */
@@ -37,5 +42,14 @@ bool word_is(const char *word, unsigned traits);
 /* Whether any word of a text from words_spaced() has. */
 bool words_have(const char *spaced, unsigned traits);
 
-/* One form for a word's inflections and close synonyms. */
-char *word_stem(const char *word);
+/* Inflections and close synonyms aside. */
+bool words_are_same(const char *a, const char *b);
+
+/* Derivation aside too: "culture" and "cultural", or "created" and "creation". */
+bool words_are_cognate(const char *a, const char *b);
+
+/* Whether they are the same, or `narrow` is a kind of `wide`, as a wife is a spouse. */
+bool word_implies(const char *narrow, const char *wide);
+
+/* As "founder" is of "founded". */
+bool word_is_agent_of(const char *noun, const char *verb);
