@@ -19,3 +19,4 @@ libgptkb_a_SOURCES += src/base/progress.c
 libgptkb_a_SOURCES += src/base/input.c
 libgptkb_a_SOURCES += src/base/compress.c
 libgptkb_a_SOURCES += src/base/output_file.c
+libgptkb_a_SOURCES += src/base/lines.h

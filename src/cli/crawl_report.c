@@ -26,56 +26,66 @@ static void print_totals(const CrawlResult *result)
     printf("In all: %s.\n", cost);
 }
 
-static void advise_on_leftovers(const CrawlStatus *status, const char *kb)
+static void advise_on_leftovers(const CrawlStatus *status, const char *command)
 {
     if (status->entities[ENTITY_FAILED] || status->unclassified)
         fprintf(stderr,
-                "The questions on %s entities and %s phrases failed. To try them again:\n  gptkb crawl %s "
-                "--retry-failed\n",
+                "The questions on %s entities and %s phrases failed. To try them again:\n"
+                "  %s --retry-failed\n",
                 progress_count(status->entities[ENTITY_FAILED]).text,
-                progress_count(status->unclassified).text, kb);
+                progress_count(status->unclassified).text, command);
     if (status->entities[ENTITY_HELD])
         fprintf(stderr,
-                "%s names in runaway series are held back; 'gptkb status' lists them. To crawl them:\n  "
-                "gptkb crawl %s --series follow\n",
-                progress_count(status->entities[ENTITY_HELD]).text, kb);
+                "%s names in runaway series are held back; 'gptkb status' lists them. To crawl them:\n"
+                "  %s --series follow\n",
+                progress_count(status->entities[ENTITY_HELD]).text, command);
 }
 
-static void advise_on_frontier(const Plan *plan, const CrawlResult *result, const char *kb)
+static void advise_on_frontier(const Plan *plan, const CrawlResult *result, const char *command)
 {
     CountText waiting = progress_count(result->status.entities[ENTITY_WAITING]);
     int64_t asked = crawl_status_asked(&result->status);
     if (!result->in_depth)
         fprintf(stderr,
-                "Stopped at the limit on depth, with %s in the frontier. To go on:\n  gptkb crawl %s "
-                "--max-depth %" G_GINT64_FORMAT "\n",
-                waiting.text, kb, plan->max_depth + 1);
+                "Stopped at the limit on depth, with %s in the frontier. To go on:\n"
+                "  %s --max-depth %" G_GINT64_FORMAT "\n",
+                waiting.text, command, plan->max_depth + 1);
     else if (asked >= plan->max_entities)
         fprintf(stderr,
-                "Stopped at the limit of %s entities, with %s in the frontier. To go on:\n  gptkb crawl %s "
-                "--max-entities %" G_GINT64_FORMAT "\n",
-                progress_count(plan->max_entities).text, waiting.text, kb, MAX(2 * asked, 1));
+                "Stopped at the limit of %s entities, with %s in the frontier. To go on:\n"
+                "  %s --max-entities %" G_GINT64_FORMAT "\n",
+                progress_count(plan->max_entities).text, waiting.text, command, MAX(2 * asked, 1));
     else
         fprintf(stderr, "The recording has no answer for the %s entities in the frontier.\n", waiting.text);
 }
 
+static char *quote_if_needed(const char *word)
+{
+    return g_regex_match_simple("^[\\w./-]+$", word, G_REGEX_RAW, 0) ? g_strdup(word) : g_shell_quote(word);
+}
+
+/* The KB remembers all but a replay, without which the command would ask a real model. */
+static char *command_to_go_on(const Plan *plan, const char *path)
+{
+    g_autofree char *kb = quote_if_needed(path);
+    g_autofree char *recording = plan->model.replay_file ? quote_if_needed(plan->model.replay_file) : NULL;
+    return g_strconcat("gptkb crawl ", kb, recording ? " --replay " : "", recording, NULL);
+}
+
 static void advise(const Plan *plan, const CrawlResult *result, const char *path)
 {
-    g_autofree char *kb =
-        g_regex_match_simple("^[\\w./-]+$", path, 0, 0) ? g_strdup(path) : g_shell_quote(path);
-    advise_on_leftovers(&result->status, kb);
+    g_autofree char *command = command_to_go_on(plan, path);
+    advise_on_leftovers(&result->status, command);
     if (result->stop == STOP_BUDGET)
-        fprintf(
-            stderr,
-            "Stopped before passing the budget of $%s. To go on, raise it:\n  gptkb crawl %s --budget USD\n",
-            plan->model.budget, kb);
+        fprintf(stderr, "Stopped before passing the budget of $%s. To go on, raise it:\n  %s --budget USD\n",
+                plan->model.budget, command);
     else if (result->stop == STOP_INTERRUPTED)
-        fprintf(stderr, "Interrupted; every answer is kept. To go on:\n  gptkb crawl %s\n", kb);
+        fprintf(stderr, "Interrupted; every answer is kept. To go on:\n  %s\n", command);
     else if (result->stop == STOP_WAITING)
-        fprintf(stderr, "Waiting for result files in %s. When they are there:\n  gptkb crawl %s\n",
-                plan->model.batch_folder, kb);
+        fprintf(stderr, "Waiting for result files in %s. When they are there:\n  %s\n",
+                plan->model.batch_folder, command);
     else if (result->status.entities[ENTITY_WAITING])
-        advise_on_frontier(plan, result, kb);
+        advise_on_frontier(plan, result, command);
 }
 
 bool crawl_and_report(Crawl *crawl, const char *path, Stop *stop, GError **error)

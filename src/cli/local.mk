@@ -23,3 +23,5 @@ gptkb_SOURCES += src/cli/crawling.c
 gptkb_SOURCES += src/cli/status.c
 gptkb_SOURCES += src/cli/crawl_report.h
 gptkb_SOURCES += src/cli/crawling.h
+gptkb_SOURCES += src/cli/provenance.c
+gptkb_SOURCES += src/cli/provenance.h

@@ -8,6 +8,7 @@
  */
 #include "elicit/crawl/classifier.h"
 
+#include "base/lines.h"
 #include "elicit/crawl/phrases.h"
 
 /* Small models lose count in longer lists. */

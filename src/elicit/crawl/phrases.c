@@ -1,17 +1,8 @@
 #include "elicit/crawl/phrases.h"
 
+#include "base/lines.h"
 #include "kb/vocabulary.h"
 #include "llm/answer_text.h"
-
-bool lines_next(Text *lines, Text *line)
-{
-    if (!lines->length)
-        return false;
-    const char *end = memchr(lines->data, '\n', lines->length);
-    *line = (Text){lines->data, end ? (size_t)(end - lines->data) : lines->length};
-    *lines = text_from(*lines, line->length + (end != NULL));
-    return true;
-}
 
 char *phrases_numbered(const char *phrases)
 {

@@ -6,9 +6,6 @@
 
 #define ENTITIES_TASK "entities"
 
-/* Takes the first line off `lines`. False if there is none. */
-bool lines_next(Text *lines, Text *line);
-
 /* The message that numbers them. */
 char *phrases_numbered(const char *phrases);
 
