@@ -44,13 +44,17 @@ bool facts_are_in(Facts *facts, const Answer *answer)
     return record_count > 0 || is_empty_list(answer->text);
 }
 
+static int fold(char byte)
+{
+    return byte == '_' ? ' ' : g_ascii_tolower(byte);
+}
+
 static bool is_same_name(Text a, Text b)
 {
     if (a.length != b.length)
         return false;
     for (size_t i = 0; i < a.length; i++)
-        if (g_ascii_tolower(a.data[i]) != g_ascii_tolower(b.data[i]) &&
-            !(memchr("_ ", a.data[i], 2) && memchr("_ ", b.data[i], 2)))
+        if (fold(a.data[i]) != fold(b.data[i]))
             return false;
     return true;
 }

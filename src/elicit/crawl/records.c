@@ -61,13 +61,18 @@ static bool read_string(Scan *scan, Text *value)
     return !has_escapes || unescape(scan->arena, (Text){start - 1, value->length + 2}, value);
 }
 
+static bool is_in_word(char byte)
+{
+    return g_ascii_isalnum(byte) || byte == '+' || byte == '-' || byte == '.';
+}
+
 /* A number or boolean keeps its text, and null is empty. */
 static bool read_scalar(Scan *scan, Text *value)
 {
     if (take(scan, '"'))
         return read_string(scan, value);
     const char *start = scan->next;
-    while (scan->next < scan->end && (g_ascii_isalnum(*scan->next) || memchr("+-.", *scan->next, 3)))
+    while (scan->next < scan->end && is_in_word(*scan->next))
         scan->next++;
     Text word = {start, (size_t)(scan->next - start)};
     if (scan->next == scan->end)

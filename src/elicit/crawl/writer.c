@@ -147,8 +147,8 @@ static bool write_rows(Writer *writer, sqlite3_stmt *query, int64_t after, int64
 static bool write_triples(Writer *writer, Txn *txn, Position from, Position to, GError **error)
 {
     g_autoptr(Vocabulary) vocabulary = vocabulary_new(txn);
-    g_autoptr(Statements) statements = writer->statements =
-        statements_new(vocabulary, add_quad, writer->model);
+    g_autoptr(Statements) statements = statements_new(vocabulary, add_quad, writer->model);
+    writer->statements = statements;
     return write_note(txn, ENTITIES_NOTE, to.entity, error) && write_note(txn, TURNS_NOTE, to.turn, error) &&
            write_rows(writer, writer->queries[READ_ENTITIES], from.entity, to.entity, write_entity, error) &&
            write_rows(writer, writer->queries[READ_TURNS], from.turn, to.turn, write_turn, error);
