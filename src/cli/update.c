@@ -1,5 +1,6 @@
 #include "sparql/update.h"
 #include "cli/command.h"
+#include "cli/interrupt.h"
 #include "cli/request.h"
 #include "kb/settings.h"
 
@@ -50,9 +51,11 @@ bool command_update(int argc, char **argv, GError **error)
         return false;
     g_autofree char *address = setting_get(txn, SETTING_BASE);
     g_autoptr(Update) update = request_parse_update(&request, address, error);
+    request.run.cancelled = catch_interrupt();
     const UpdateOptions options = {.run = request_start(&request), .load_files = true};
     UpdateCounts counts = {0};
-    if (!update || !update_run(update, txn, &options, &counts, error) || !txn_commit(txn, error))
+    if (!update || !update_run(update, txn, &options, &counts, error) ||
+        !run_options_check(&options.run, error) || !txn_commit(txn, error))
         return false;
     printf("%" PRIu64 " inserted, %" PRIu64 " removed\n", counts.inserted, counts.removed);
     return true;
