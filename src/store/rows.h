@@ -4,6 +4,7 @@
 #include "base/memory.h"
 
 #include <stdint.h>
+#include <string.h>
 
 enum { ROW_COLUMNS = 3 };
 
@@ -90,3 +91,13 @@ void row_list_drop_duplicates(RowList *list);
 
 /* How many of the sorted `rows` are less than `key`. */
 size_t rows_count_less(const Row *rows, size_t count, Row key);
+
+/* The index after the rows from `start` on that agree in their first `column_count` columns. */
+static inline size_t row_list_run_end(const RowList *list, size_t start, size_t column_count)
+{
+    size_t end = start + 1;
+    while (end < list->count &&
+           memcmp(&list->rows[end], &list->rows[start], column_count * sizeof(uint32_t)) == 0)
+        end++;
+    return end;
+}

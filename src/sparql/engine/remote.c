@@ -1,0 +1,128 @@
+/* SERVICE. The distinct keys of a batch go to the endpoint, some at a time, and the answers join as a table.
+ */
+#include "sparql/engine/steps.h"
+#include "sparql/service.h"
+
+enum { KEYS_PER_CALL = 200 };
+
+typedef struct {
+    Stage stage;
+    Lookup answers;
+    TermId endpoint; /* whose answers they are */
+    bool failed;     /* and was SILENT */
+    const TermId **columns;
+} ServiceStage;
+
+static const ServiceStep *step_of(const ServiceStage *service)
+{
+    return (const ServiceStep *)service->stage.step;
+}
+
+static void close_service(Stage *stage)
+{
+    lookup_clear(&((ServiceStage *)stage)->answers);
+}
+
+static bool take_answer(void *context, const Term *terms, GError **error)
+{
+    ServiceStage *service = context;
+    Table *table = &service->answers.table;
+    table_reserve(table, 1);
+    for (size_t i = 0; i < table->width; i++)
+        run_ids(service->stage.run, &terms[i], 1, IDS_EXACT, &table->columns[i][table->count]);
+    table->count++;
+    return memory_check(table->limit, 0, error);
+}
+
+/* A blank node of ours matches nothing elsewhere, so keys that have one are left out. */
+static bool ask(ServiceStage *service, const Term *endpoint, const Table *keys, GError **error)
+{
+    Run *run = service->stage.run;
+    g_auto(Arena) arena = {0};
+    Term *rows = arena_new(&arena, Term, KEYS_PER_CALL * keys->width);
+    size_t count = 0;
+    for (size_t key = 0; key < keys->count; key++) {
+        bool has_blank = false;
+        for (size_t i = 0; i < keys->width; i++) {
+            run_terms(run, &keys->columns[i][key], 1, &arena, &rows[count * keys->width + i]);
+            has_blank |= rows[count * keys->width + i].kind == TERM_BLANK;
+        }
+        count += !has_blank;
+        if (!count || (count < KEYS_PER_CALL && key + 1 < keys->count))
+            continue;
+        if (!txn_check(run->txn, error) ||
+            !service_select(step_of(service)->pattern, endpoint->text, run->query->variable_names,
+                            step_of(service)->keys, rows, count, run->options, take_answer, service, error))
+            return false;
+        count = 0;
+    }
+    return true;
+}
+
+static bool is_their_fault(const GError *error)
+{
+    return error->code != ERROR_MEMORY && error->code != ERROR_TIMEOUT && error->code != ERROR_CANCELLED;
+}
+
+static bool fetch(ServiceStage *service, const Batch *batch, TermId endpoint, const uint32_t *rows,
+                  size_t count)
+{
+    const ServiceStep *step = step_of(service);
+    Run *run = service->stage.run;
+    g_auto(Table) key_rows = {0};
+    g_auto(KeySet) keys = {0};
+    table_init(&key_rows, step->keys.count, &run->memory);
+    key_set_init(&keys, step->keys.count, &run->memory);
+    table_append(&key_rows, stage_select(&service->stage, batch, step->keys, &service->columns), rows, count);
+    key_set_add(&keys, table_columns(&key_rows), count, NULL);
+
+    lookup_clear(&service->answers);
+    service->answers.variables = step->pattern->service.variables;
+    table_init(&service->answers.table, service->answers.variables.count, &run->memory);
+    g_auto(Arena) arena = {0};
+    Term address;
+    run_terms(run, &endpoint, 1, &arena, &address);
+    GError *error = NULL;
+    service->endpoint = endpoint;
+    service->failed = address.kind == TERM_IRI
+                          ? !ask(service, &address, &keys.keys, &error)
+                          : !fail(&error, ERROR_INVALID, "the endpoint of a SERVICE is not bound to an IRI");
+    if (service->failed && !(step->pattern->service.silent && is_their_fault(error)))
+        return run_fail(run, error);
+    g_clear_error(&error);
+    if (service->failed) {
+        Table *table = &service->answers.table;
+        table->count = 0;
+        table_reserve(table, 1);
+        for (size_t i = 0; i < table->width; i++)
+            table->columns[i][0] = NO_ID;
+        table->count = 1;
+    }
+    lookup_index(&service->answers, step->step.input);
+    return true;
+}
+
+static bool push_service(Stage *stage, const Batch *batch)
+{
+    ServiceStage *service = (ServiceStage *)stage;
+    const ServiceStep *step = step_of(service);
+    g_auto(RowList) list = {0};
+    g_auto(RowList) scratch = {0};
+    for (uint32_t row = 0; row < batch->count; row++)
+        row_list_add(&list, (Row){{operand_at(step->endpoint, batch, row), row}});
+    row_list_sort(&list, 1, &scratch);
+    g_autofree uint32_t *rows = g_new(uint32_t, batch->count);
+    for (size_t start = 0, end = 0; start < list.count; start = end) {
+        end = row_list_run_end(&list, start, 1);
+        for (size_t i = start; i < end; i++)
+            rows[i - start] = list.rows[i].at[1];
+        TermId endpoint = list.rows[start].at[0];
+        bool is_known = endpoint && endpoint == service->endpoint && (!step->keys.count || service->failed);
+        if ((!is_known && !fetch(service, batch, endpoint, rows, end - start)) ||
+            !lookup_join(&service->answers, stage, batch, rows, end - start))
+            return false;
+    }
+    return stage_flush(stage, batch);
+}
+
+const StepClass service_class = {"service", sizeof(ServiceStage), push_service, .close = close_service};
