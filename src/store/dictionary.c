@@ -29,7 +29,7 @@ static void find_candidates(Txn *txn, const RowList *hashes, RowList *candidates
 static void confirm_candidates(Txn *txn, const Row *candidates, size_t count, Sought sought, TermId *ids)
 {
     g_auto(Arena) arena = {0};
-    TermId candidate_ids[STRIDE];
+    TermId candidate_ids[STRIDE] = {0};
     Term stored[STRIDE];
     for (size_t i = 0; i < count; i++)
         candidate_ids[i] = candidates[i].at[0];

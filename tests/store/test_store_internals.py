@@ -7,5 +7,7 @@ import pytest
 
 @pytest.mark.parametrize("program", ["packing", "model"])
 def test_c_program(gptkb, tmp_path, program):
-    done = subprocess.run([gptkb.build / "tests/store" / program, tmp_path], capture_output=True, text=True, check=False)
+    done = subprocess.run(
+        [gptkb.build / "tests/store" / program, tmp_path], capture_output=True, text=True, check=False
+    )
     assert done.returncode == 0, done.stdout + done.stderr
