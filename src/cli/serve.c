@@ -1,4 +1,5 @@
 #include "cli/command.h"
+#include "cli/interrupt.h"
 #include "cli/serving.h"
 
 bool command_serve(int argc, char **argv, GError **error)
@@ -17,7 +18,7 @@ bool command_serve(int argc, char **argv, GError **error)
     g_auto(GStrv) arguments = command_parse(&usage, argc, argv, error);
     if (!arguments)
         return false;
-    serving_catch_signals();
+    catch_interrupt();
     g_autoptr(Server) server = serving_start(arguments[0], error);
     if (server)
         serving_wait();

@@ -1,26 +1,23 @@
 #include "cli/serving.h"
 
+#include "cli/interrupt.h"
+#include "cli/run_limits.h"
 #include "sparql/execute.h"
 
-#include <semaphore.h>
-#include <signal.h>
 #include <stdio.h>
 
 #define TOKEN_VARIABLE "GPTKB_TOKEN"
 
-enum { MEGABYTE = 1 << 20, MAX_PORT = 65535, MAX_SECONDS = 1000000000, MAX_SLOW_REQUESTS = 512 };
+enum { MEGABYTE = 1 << 20, MAX_PORT = 65535, MAX_SLOW_REQUESTS = 512, POLL_MICROSECONDS = 25000 };
 
 static struct {
-    char *host, *token, *token_file;
+    char *host, *token, *token_file, *timeout, *memory_limit;
     GStrv allowed_services;
-    int port, memory_megabytes, body_megabytes, slow_requests;
-    double seconds;
+    int port, body_megabytes, slow_requests;
 } chosen = {
     .port = 8080,
-    .memory_megabytes = DEFAULT_MEMORY_LIMIT_BYTES / MEGABYTE,
     .body_megabytes = 16,
     .slow_requests = 128,
-    .seconds = DEFAULT_TIME_LIMIT_SECONDS,
 };
 
 const GOptionEntry serving_options[] = {
@@ -32,10 +29,10 @@ const GOptionEntry serving_options[] = {
     {"token-file", 0, 0, G_OPTION_ARG_FILENAME, &chosen.token_file, "Read that token from a file", "FILE"},
     {"allow-service", 0, 0, G_OPTION_ARG_STRING_ARRAY, &chosen.allowed_services,
      "Let SERVICE and LOAD reach this address and those under it; repeatable", "URL"},
-    {"timeout", 0, 0, G_OPTION_ARG_DOUBLE, &chosen.seconds, "Stop a query after this time (60); 0 for never",
+    {"timeout", 0, 0, G_OPTION_ARG_STRING, &chosen.timeout, "Stop a query after this time (60); 0 for never",
      "SECONDS"},
-    {"memory-limit", 0, 0, G_OPTION_ARG_INT, &chosen.memory_megabytes,
-     "Stop a query that needs more memory (2048); 0 for no limit", "MB"},
+    {"memory-limit", 0, 0, G_OPTION_ARG_STRING, &chosen.memory_limit,
+     "Stop a query that needs more memory (2G); 0 for no limit", "SIZE"},
     {"max-body", 0, 0, G_OPTION_ARG_INT, &chosen.body_megabytes, "Refuse a request with a larger body (16)",
      "MB"},
     {"max-slow", 0, 0, G_OPTION_ARG_INT, &chosen.slow_requests,
@@ -43,7 +40,7 @@ const GOptionEntry serving_options[] = {
     {0},
 };
 
-static bool check_range(const char *option, double value, int least, int most, GError **error)
+static bool check_range(const char *option, int value, int least, int most, GError **error)
 {
     return (value >= least && value <= most) ||
            fail(error, ERROR_USAGE, "--%s must be from %d to %d", option, least, most);
@@ -52,8 +49,6 @@ static bool check_range(const char *option, double value, int least, int most, G
 static bool check_numbers(GError **error)
 {
     return check_range("port", chosen.port, 0, MAX_PORT, error) &&
-           check_range("timeout", chosen.seconds, 0, MAX_SECONDS, error) &&
-           check_range("memory-limit", chosen.memory_megabytes, 0, G_MAXINT, error) &&
            check_range("max-body", chosen.body_megabytes, 1, G_MAXINT, error) &&
            check_range("max-slow", chosen.slow_requests, 1, MAX_SLOW_REQUESTS, error);
 }
@@ -82,11 +77,14 @@ Server *serving_start(const char *path, GError **error)
         .port = chosen.port,
         .token = token,
         .allowed_services = (const char *const *)chosen.allowed_services,
-        .time_limit = chosen.seconds,
-        .memory_limit = (size_t)chosen.memory_megabytes * MEGABYTE,
+        .time_limit = (int64_t)DEFAULT_TIME_LIMIT_SECONDS * G_USEC_PER_SEC,
+        .memory_limit = DEFAULT_MEMORY_LIMIT_BYTES,
         .max_body_bytes = (size_t)chosen.body_megabytes * MEGABYTE,
         .max_slow_requests = (unsigned)chosen.slow_requests,
     };
+    if (!run_limits_parse_time(chosen.timeout, &options.time_limit, error) ||
+        !run_limits_parse_memory(chosen.memory_limit, &options.memory_limit, error))
+        return NULL;
     Server *server = server_start(path, &options, error);
     if (server) {
         printf("Serving at %s\n", server_address(server));
@@ -95,28 +93,8 @@ Server *serving_start(const char *path, GError **error)
     return server;
 }
 
-static sem_t signalled;
-
-static void on_signal(G_GNUC_UNUSED int number)
-{
-    sem_post(&signalled);
-}
-
-void serving_catch_signals(void)
-{
-    static bool caught;
-    if (caught)
-        return;
-    caught = true;
-    sem_init(&signalled, false, 0);
-    struct sigaction action = {.sa_handler = on_signal, .sa_flags = SA_RESETHAND | SA_RESTART};
-    sigaction(SIGINT, &action, NULL);
-    sigaction(SIGTERM, &action, NULL);
-}
-
 void serving_wait(void)
 {
-    serving_catch_signals();
-    while (sem_wait(&signalled) != 0)
-        continue;
+    for (const atomic_bool *interrupted = catch_interrupt(); !*interrupted;)
+        g_usleep(POLL_MICROSECONDS);
 }

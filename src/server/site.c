@@ -4,8 +4,7 @@ RunOptions visit_run_options(const Visit *visit)
 {
     const Site *site = visit->site;
     return (RunOptions){
-        .deadline =
-            site->time_limit > 0 ? g_get_monotonic_time() + (int64_t)(site->time_limit * G_USEC_PER_SEC) : 0,
+        .deadline = site->time_limit ? g_get_monotonic_time() + site->time_limit : 0,
         .memory_limit = site->memory_limit,
         .cancelled = response_cancelled(visit->response),
         .services = site->services,

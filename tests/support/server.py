@@ -9,7 +9,19 @@ import tempfile
 from dataclasses import dataclass
 from urllib.parse import urlencode, urlsplit
 
+import pyoxigraph as ox
+
 FORM = "application/x-www-form-urlencoded"
+TOKEN = "let-me-write"
+BEARER = {"Authorization": f"Bearer {TOKEN}"}
+
+
+def load(gptkb, folder, trig):
+    """Makes a KB in `folder` from TriG, in which `:` is http://example.org/."""
+    data = folder / "data.trig"
+    data.write_text("@prefix : <http://example.org/> .\n" + trig)
+    gptkb("load", folder / "kb", data)
+    return folder / "kb"
 
 
 @dataclass
@@ -27,6 +39,11 @@ class Reply:
         return self.headers.get_content_type()
 
     @property
+    def quads(self):
+        assert self.status == 200, self.text
+        return list(ox.parse(self.body, ox.RdfFormat.from_media_type(self.media_type)))
+
+    @property
     def rows(self):
         """The solutions of a JSON result, with each term as its value."""
         assert self.status == 200, self.text
@@ -38,7 +55,7 @@ class Server:
     """Use it as `with Server(gptkb, kb, "--token", "x") as server:`. It must end with status 0."""
 
     def __init__(self, gptkb, kb, *options, env=None):
-        self.log = tempfile.TemporaryFile("w+")  # noqa: SIM115 (stop() closes it)
+        self.log = tempfile.TemporaryFile("w+")
         command = [gptkb.path, "serve", kb, "--port", "0", *map(str, options)]
         self.process = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=self.log, text=True, env=env)
         line = self.process.stdout.readline()
@@ -56,6 +73,11 @@ class Server:
 
     def stop(self):
         self.process.send_signal(signal.SIGTERM)
+        self.wait()
+
+    def wait(self):
+        if self.log.closed:
+            return
         try:
             status = self.process.wait(60)
         finally:
@@ -89,5 +111,5 @@ class Server:
     def query(self, text, accept=None, **parameters):
         return self.post_form({"Accept": accept} if accept else None, query=text, **parameters)
 
-    def update(self, text, token, **parameters):
-        return self.post_form({"Authorization": f"Bearer {token}"}, update=text, **parameters)
+    def update(self, text, **parameters):
+        return self.post_form(BEARER, update=text, **parameters)
