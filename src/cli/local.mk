@@ -25,3 +25,5 @@ gptkb_SOURCES += src/cli/crawl_report.h
 gptkb_SOURCES += src/cli/crawling.h
 gptkb_SOURCES += src/cli/provenance.c
 gptkb_SOURCES += src/cli/provenance.h
+gptkb_SOURCES += src/cli/serve.c
+gptkb_SOURCES += src/cli/serving.c
