@@ -12,7 +12,7 @@ typedef struct {
     int port;                            /* 0 for any free one */
     const char *token;                   /* lets its bearer write; with NULL, nobody may */
     const char *const *allowed_services; /* the URLs that SERVICE and LOAD may reach, NULL last; or NULL */
-    int64_t time_limit; /* microseconds for a query or update; 0 for no limit */
+    int64_t time_limit;                  /* microseconds for a query or update; 0 for no limit */
     size_t memory_limit;                 /* bytes for a query or update; 0 for no limit */
     size_t max_body_bytes;
     unsigned max_slow_requests; /* how many may run long or stream at once; more get a 503 */

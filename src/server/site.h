@@ -13,7 +13,7 @@ typedef struct {
     Templates *templates;
     ServicePolicy *services; /* NULL if SERVICE and LOAD may reach nothing */
     char *token_digest;      /* NULL if nobody may write */
-    int64_t time_limit; /* microseconds */
+    int64_t time_limit;      /* microseconds */
     size_t memory_limit;
 } Site;
 

@@ -140,7 +140,9 @@ def virtuoso(their_data):
 def test_stores_federate_with_us_both_ways(gptkb, our_kb, ours, peer, request):
     theirs = request.getfixturevalue(peer)
     assert solutions(ask(theirs, join(THEIR_PATTERN, ours, OUR_PATTERN))) == JOINED
-    assert solutions(gptkb("query", our_kb, join(OUR_PATTERN, theirs, THEIR_PATTERN), "--format", "json").stdout) == JOINED
+    assert (
+        solutions(gptkb("query", our_kb, join(OUR_PATTERN, theirs, THEIR_PATTERN), "--format", "json").stdout) == JOINED
+    )
 
 
 @pytest.mark.parametrize("program", ["JenaQuery", "Rdf4jQuery"])

@@ -15,6 +15,13 @@ static struct bufferevent *channel_of(const Exchange *exchange)
     return evhttp_connection_get_bufferevent(exchange->connection);
 }
 
+/* evhttp reads on whenever it sends. It would then time a long download out, drop a client that has only
+ * closed its own half, and buffer whatever else comes. It resumes by itself once the reply is sent. */
+static void pause_reading(const Exchange *exchange)
+{
+    bufferevent_disable(channel_of(exchange), EV_READ);
+}
+
 static void prepare_head(Exchange *exchange)
 {
     if (exchange->traffic->closing)
@@ -29,13 +36,12 @@ static void send_batch(Exchange *exchange)
 {
     if (!exchange->head_sent) {
         prepare_head(exchange);
-        /* A client has nothing to send during a download, however long that takes. */
-        bufferevent_set_timeouts(channel_of(exchange), NULL, &(struct timeval){.tv_sec = IDLE_SECONDS});
         evhttp_send_reply_start(exchange->http, exchange->status, NULL);
     }
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&exchange->lock);
     exchange->writing = evbuffer_get_length(exchange->pending) > 0;
     evhttp_send_reply_chunk_with_cb(exchange->http, exchange->pending, on_batch_sent, exchange);
+    pause_reading(exchange);
     g_cond_signal(&exchange->room);
 }
 
@@ -69,9 +75,11 @@ static void cut_off_stream(Exchange *exchange)
 static void end_stream(Exchange *exchange)
 {
     send_batch(exchange);
-    struct timeval idle = {.tv_sec = IDLE_SECONDS};
-    bufferevent_set_timeouts(channel_of(exchange), &idle, &idle);
+    /* Without chunks there may be nothing left to send, and then ending frees the exchange. */
+    bool has_last_chunk = is_chunked(exchange);
     evhttp_send_reply_end(exchange->http);
+    if (has_last_chunk)
+        pause_reading(exchange);
 }
 
 void exchange_deliver(Exchange *exchange)
@@ -83,6 +91,7 @@ void exchange_deliver(Exchange *exchange)
     } else {
         prepare_head(exchange);
         evhttp_send_reply(exchange->http, exchange->status, NULL, exchange->pending);
+        pause_reading(exchange);
     }
 }
 

@@ -11,9 +11,6 @@
 #include <event2/buffer.h>
 #include <event2/http.h>
 
-/* How long a connection may go without sending a byte that is due, or without taking one. */
-enum { IDLE_SECONDS = 60 };
-
 /* All the exchanges of a server. */
 typedef struct {
     HttpServerOptions options;

@@ -10,6 +10,7 @@
 
 enum {
     MAX_HEADER_BYTES = 128 << 10, /* the request line included */
+    IDLE_SECONDS = 60,            /* without sending a byte that is due, or without taking one */
     DRAIN_MICROSECONDS = 5 * G_USEC_PER_SEC,
     TICK_MICROSECONDS = 25000,
     /* How many requests may run besides the slow ones. Each is soon done, or found to be slow. */

@@ -39,7 +39,9 @@ def in_json(*terms):
 
 def in_xml(*terms, doctype=""):
     rows = "".join(f'<r:result><r:binding name="x"> {term} </r:binding></r:result>' for term in terms)
-    return f'{doctype}<r:sparql xmlns:r="http://www.w3.org/2005/sparql-results#"><r:results>{rows}</r:results></r:sparql>'
+    return (
+        f'{doctype}<r:sparql xmlns:r="http://www.w3.org/2005/sparql-results#"><r:results>{rows}</r:results></r:sparql>'
+    )
 
 
 def call(query, document, media_type, status=0):
