@@ -5,6 +5,7 @@
 #include "sparql/execute.h"
 
 #include <stdio.h>
+#include <unistd.h>
 
 #define TOKEN_VARIABLE "GPTKB_TOKEN"
 
@@ -13,7 +14,7 @@ enum { MEGABYTE = 1 << 20, MAX_PORT = 65535, MAX_SLOW_REQUESTS = 512, POLL_MICRO
 static struct {
     char *host, *token, *token_file, *timeout, *memory_limit;
     GStrv allowed_services;
-    int port, body_megabytes, slow_requests;
+    int port, total_megabytes, body_megabytes, slow_requests;
 } chosen = {
     .port = 8080,
     .body_megabytes = 16,
@@ -33,6 +34,8 @@ const GOptionEntry serving_options[] = {
      "SECONDS"},
     {"memory-limit", 0, 0, G_OPTION_ARG_STRING, &chosen.memory_limit,
      "Stop a query that needs more memory (2G); 0 for no limit", "SIZE"},
+    {"total-memory", 0, 0, G_OPTION_ARG_INT, &chosen.total_megabytes,
+     "Run one slow query at a time while the server uses more (half the machine's)", "MB"},
     {"max-body", 0, 0, G_OPTION_ARG_INT, &chosen.body_megabytes, "Refuse a request with a larger body (16)",
      "MB"},
     {"max-slow", 0, 0, G_OPTION_ARG_INT, &chosen.slow_requests,
@@ -49,6 +52,7 @@ static bool check_range(const char *option, int value, int least, int most, GErr
 static bool check_numbers(GError **error)
 {
     return check_range("port", chosen.port, 0, MAX_PORT, error) &&
+           check_range("total-memory", chosen.total_megabytes, 0, G_MAXINT, error) &&
            check_range("max-body", chosen.body_megabytes, 1, G_MAXINT, error) &&
            check_range("max-slow", chosen.slow_requests, 1, MAX_SLOW_REQUESTS, error);
 }
@@ -67,6 +71,11 @@ static bool read_token(char **token, GError **error)
            fail(error, ERROR_USAGE, "the token must be one line, and not empty");
 }
 
+static size_t machine_memory(void)
+{
+    return (size_t)sysconf(_SC_PHYS_PAGES) * (size_t)sysconf(_SC_PAGESIZE);
+}
+
 Server *serving_start(const char *path, GError **error)
 {
     g_autofree char *token = NULL;
@@ -79,6 +88,8 @@ Server *serving_start(const char *path, GError **error)
         .allowed_services = (const char *const *)chosen.allowed_services,
         .time_limit = (int64_t)DEFAULT_TIME_LIMIT_SECONDS * G_USEC_PER_SEC,
         .memory_limit = DEFAULT_MEMORY_LIMIT_BYTES,
+        .max_heap_bytes =
+            chosen.total_megabytes ? (size_t)chosen.total_megabytes * MEGABYTE : machine_memory() / 2,
         .max_body_bytes = (size_t)chosen.body_megabytes * MEGABYTE,
         .max_slow_requests = (unsigned)chosen.slow_requests,
     };

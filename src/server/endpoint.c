@@ -83,7 +83,7 @@ static bool apply_update(Visit *visit, Text text, GError **error)
         return true;
     /* A 404 for a missing graph would say that there is no endpoint. */
     if (g_error_matches(*error, GPTKB_ERROR, ERROR_NOT_FOUND))
-        response_set_status(visit->response, STATUS_BAD_REQUEST);
+        response_set_failure_status(visit->response, STATUS_BAD_REQUEST);
     return false;
 }
 

@@ -31,6 +31,7 @@ Server *server_start(const char *path, const ServerOptions *options, GError **er
         .port = options->port,
         .max_body_bytes = options->max_body_bytes,
         .max_slow_requests = options->max_slow_requests,
+        .max_heap_bytes = options->max_heap_bytes,
         .handle = routes_dispatch,
         .context = &server->site,
     };

@@ -14,6 +14,7 @@ typedef struct {
     const char *const *allowed_services; /* the URLs that SERVICE and LOAD may reach, NULL last; or NULL */
     int64_t time_limit;                  /* microseconds for a query or update; 0 for no limit */
     size_t memory_limit;                 /* bytes for a query or update; 0 for no limit */
+    size_t max_heap_bytes;               /* past it, only one slow request runs at a time */
     size_t max_body_bytes;
     unsigned max_slow_requests; /* how many may run long or stream at once; more get a 503 */
 } ServerOptions;

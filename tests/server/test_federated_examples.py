@@ -5,6 +5,7 @@ import re
 from pathlib import Path
 
 import pytest
+
 from support.server import Server, load
 
 EXAMPLES = Path(__file__).parents[2] / "sparql-examples"

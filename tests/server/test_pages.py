@@ -5,6 +5,7 @@ import re
 from urllib.parse import urljoin, urlsplit
 
 import pytest
+
 from support.server import Server, load
 
 DATA = """

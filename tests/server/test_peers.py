@@ -14,6 +14,7 @@ from urllib.parse import urlencode
 from urllib.request import Request, urlopen
 
 import pytest
+
 from support.server import Server, load
 
 pytestmark = pytest.mark.peers

@@ -8,6 +8,7 @@ from urllib.parse import quote, quote_plus
 
 import pyoxigraph as ox
 import pytest
+
 from support.server import BEARER, FORM, TOKEN, Server, load
 
 JSON, XML = "application/sparql-results+json", "application/sparql-results+xml"

@@ -12,6 +12,7 @@ from pathlib import Path
 from urllib.parse import quote
 
 import pytest
+
 from support.server import Server, load
 
 COUNT = 3000
@@ -131,6 +132,14 @@ def test_overload_is_refused_until_the_slow_client_leaves(gptkb, large, query):
             assert (refusal.status, refusal.headers["Retry-After"]) == (503, "5")
             wait_until(lambda: server.query("ASK {}").status == 200)
         wait_until(lambda: can_stream(server))
+
+
+def test_short_memory_leaves_one_slow_query_running(gptkb, large):
+    with Server(gptkb, large, "--total-memory", 1) as server, closing(send(server, ENDLESS_STREAM)) as oldest:
+        stream = oldest.getresponse()
+        refusal = server.query(ENDLESS_COUNT)
+        assert (refusal.status, refusal.headers["Retry-After"]) == (503, "5")
+        assert len(stream.read(10_000_000)) == 10_000_000
 
 
 def test_slow_queries_and_stalled_readers_block_nobody(server):

@@ -7,6 +7,7 @@ from urllib.parse import quote
 
 import pyoxigraph as ox
 import pytest
+
 from support.server import BEARER
 from support.w3c import MF, RDF, RDFS, assert_same_graph, suite
 

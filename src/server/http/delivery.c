@@ -30,7 +30,7 @@ static void prepare_head(Exchange *exchange)
     exchange->head_sent = true;
 }
 
-static void on_batch_sent(struct evhttp_connection *connection, void *context);
+static void on_batch_sent(struct evhttp_connection *connection, void *exchange);
 
 static void send_batch(Exchange *exchange)
 {
@@ -38,7 +38,7 @@ static void send_batch(Exchange *exchange)
         prepare_head(exchange);
         evhttp_send_reply_start(exchange->http, exchange->status, NULL);
     }
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&exchange->lock);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&exchange->lock);
     exchange->writing = evbuffer_get_length(exchange->pending) > 0;
     evhttp_send_reply_chunk_with_cb(exchange->http, exchange->pending, on_batch_sent, exchange);
     pause_reading(exchange);
@@ -114,7 +114,7 @@ static bool is_batch_full(const Exchange *exchange)
 bool exchange_write(void *context, Text bytes, GError **error)
 {
     Exchange *exchange = context;
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&exchange->lock);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&exchange->lock);
     if (!exchange->streaming && is_batch_full(exchange)) {
         if (evhttp_request_get_command(exchange->http) == EVHTTP_REQ_HEAD) {
             exchange->head_known = true;

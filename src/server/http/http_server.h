@@ -11,6 +11,7 @@ typedef struct {
     int port;
     size_t max_body_bytes;
     unsigned max_slow_requests;
+    size_t max_heap_bytes; /* of the process; past it, all slow requests but the oldest are cancelled */
 
     /* Any number of threads call it at once. A failure becomes an error reply, or cuts off a reply that
      * has begun. */

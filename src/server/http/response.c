@@ -9,7 +9,8 @@ enum { MIN_GZIP_BYTES = 1024 };
 struct Response {
     Exchange *exchange;
     struct evkeyvalq *headers;
-    bool may_pack; /* until the first bytes settle it */
+    Status failure_status; /* or 0 */
+    bool may_pack;         /* until the first bytes settle it */
     Output *body;
     Compressor *compressor; /* writes to `packed`; or NULL */
     Output *packed;
@@ -27,6 +28,11 @@ static const Status error_statuses[] = {
 void response_set_status(Response *response, Status status)
 {
     response->exchange->status = (int)status;
+}
+
+void response_set_failure_status(Response *response, Status status)
+{
+    response->failure_status = status;
 }
 
 void response_add_header(Response *response, const char *name, const char *value)
@@ -96,11 +102,11 @@ static Status status_of(const GError *error)
 static void replace_with_error(Response *response, const GError *error)
 {
     Exchange *exchange = response->exchange;
-    if (response->body || exchange->status < STATUS_BAD_REQUEST) {
+    if (!response->failure_status) {
         evhttp_clear_headers(response->headers);
         response_add_header(response, "Access-Control-Allow-Origin", "*");
-        response_set_status(response, status_of(error));
     }
+    response_set_status(response, response->failure_status ? response->failure_status : status_of(error));
     bool is_cancelled = g_error_matches(error, GPTKB_ERROR, ERROR_CANCELLED);
     if (is_cancelled)
         response_add_header(response, "Retry-After", "5");

@@ -28,9 +28,13 @@ typedef enum {
 void response_set_status(Response *response, Status status);
 void response_add_header(Response *response, const char *name, const char *value);
 
-/* Like fail(), for a failure whose status does not follow from an error code. It keeps the headers. */
+/* The status in case the handler fails, where that does not follow from the error's code. The headers that
+ * were added are then kept. */
+void response_set_failure_status(Response *response, Status status);
+
+/* Like fail(), with such a status. */
 #define response_refuse(response, status, error, ...)                                                        \
-    (response_set_status(response, status), fail(error, ERROR_USAGE, __VA_ARGS__))
+    (response_set_failure_status(response, status), fail(error, ERROR_USAGE, __VA_ARGS__))
 
 /* Where to write the body; call it once. The response owns the Output, and flushes it after the handler.
  * A write blocks while the client is behind, and fails once the request is cancelled. */

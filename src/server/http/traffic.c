@@ -25,7 +25,7 @@ static void free_exchange(Exchange *exchange)
 
 static void cancel(Exchange *exchange)
 {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&exchange->lock);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&exchange->lock);
     exchange->cancelled = true;
     g_cond_signal(&exchange->room);
 }
@@ -67,7 +67,9 @@ void traffic_receive(struct evhttp_request *http, void *context)
     *exchange = (Exchange){
         .traffic = traffic,
         .http = http,
-        .job = {exchange_handle, exchange, event_new(traffic->base, -1, 0, on_handled, exchange)},
+        .job = {.run = exchange_handle,
+                .context = exchange,
+                .done = event_new(traffic->base, -1, 0, on_handled, exchange)},
         .cancelled = traffic->closing || traffic->exchanges.length >= MAX_EXCHANGES,
         .status = HTTP_OK,
         .link.data = exchange,
@@ -105,20 +107,33 @@ static bool has_client_left(const Exchange *exchange)
 
 static bool may_go_on(Exchange *exchange)
 {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&exchange->lock);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&exchange->lock);
     return !exchange->cancelled && !has_client_left(exchange) && exchange_admit_slow(exchange);
+}
+
+/* Each request may be within its own limit while together they exhaust the machine. */
+static bool is_memory_short(const Traffic *traffic)
+{
+    g_autofree char *status = NULL;
+    if (traffic->slow_count < 2 || !g_file_get_contents("/proc/self/status", &status, NULL, NULL))
+        return false;
+    const char *line = strstr(status, "RssAnon:");
+    return line &&
+           g_ascii_strtoull(line + strlen("RssAnon:"), NULL, 10) * 1024 > traffic->options.max_heap_bytes;
 }
 
 void traffic_inspect(Traffic *traffic)
 {
+    bool only_oldest = is_memory_short(traffic), is_oldest = true;
     for (GList *link = traffic->exchanges.head; link; link = link->next) {
         Exchange *exchange = link->data;
         if (workers_running_time(traffic->workers, &exchange->job) < SLOW_MICROSECONDS)
             continue;
-        if (!may_go_on(exchange))
+        if ((only_oldest && !is_oldest) || !may_go_on(exchange))
             cancel(exchange);
         else if (traffic->slow_count > parallel_width())
             workers_demote(traffic->workers, &exchange->job); /* or they would leave the quick ones no core */
+        is_oldest = false;
     }
 }
 

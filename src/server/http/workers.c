@@ -174,27 +174,27 @@ void workers_free(Workers *workers)
 
 void workers_submit(Workers *workers, Job *job)
 {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&workers->lock);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&workers->lock);
     job->link.data = job;
     g_queue_push_tail_link(&workers->jobs, &job->link);
 }
 
 void workers_attend_loop(Workers *workers)
 {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&workers->lock);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&workers->lock);
     if (!workers->led)
         g_cond_signal(&workers->wanted);
 }
 
 int64_t workers_running_time(Workers *workers, const Job *job)
 {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&workers->lock);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&workers->lock);
     return job->thread ? g_get_monotonic_time() - job->started : 0;
 }
 
 void workers_demote(Workers *workers, Job *job)
 {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&workers->lock);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&workers->lock);
     /* On Linux each thread has a niceness of its own. */
     if (job->thread && !job->demoted)
         job->demoted = setpriority(PRIO_PROCESS, (id_t)job->thread, DEMOTED_NICENESS) == 0;

@@ -3,6 +3,7 @@
 import json
 
 import pytest
+
 from support.endpoint import Answer, Remote
 from support.server import load
 
