@@ -1,38 +1,14 @@
 #include "sparql/results/reading.h"
 
+#include "rdf/characters.h"
 #include "rdf/iri.h"
 #include "sparql/results/document.h"
-
-/* [a-zA-Z]+ ('-' [a-zA-Z0-9]+)* */
-static bool is_language_tag(Text tag)
-{
-    bool in_first = true;
-    for (size_t i = 0; i < tag.length; i++) {
-        if (tag.data[i] == '-' && i > 0 && i + 1 < tag.length && tag.data[i - 1] != '-')
-            in_first = false;
-        else if (in_first ? !g_ascii_isalpha(tag.data[i]) : !g_ascii_isalnum(tag.data[i]))
-            return false;
-    }
-    return true;
-}
-
-/* GLib's check stops at a NUL, which a literal may hold. */
-static bool is_utf8(Text text)
-{
-    const char *stop;
-    while (!g_utf8_validate_len(text.data, text.length, &stop)) {
-        if (*stop)
-            return false;
-        text = text_from(text, (size_t)(stop + 1 - text.data));
-    }
-    return true;
-}
 
 static bool convert_literal(const RemoteTerm *remote, Term *term, GError **error)
 {
     if (remote->language.length) {
         *term = term_lang_string(remote->value, remote->language);
-        return is_language_tag(remote->language) ||
+        return language_tag_length(remote->language) == remote->language.length ||
                fail(error, ERROR_REMOTE, "the results have a malformed language tag");
     }
     *term = remote->datatype.data ? term_typed(remote->value, remote->datatype) : term_string(remote->value);
