@@ -187,7 +187,8 @@ bool attempts_record(Job *job, GError **error)
     case TROUBLE_TOO_LARGE: return shrink(job, error);
     case TROUBLE_FILTERED: return give_up(job, error);
     case TROUBLE_REJECTED: return adjust(job) ? ask_again(job) : suspect(job);
-    case TROUBLE_FATAL: run_fail_with(job->run, ERROR_DENIED, "%s: %s", job->endpoint->name, answer->problem);
+    case TROUBLE_FATAL:
+        run_abort_with(job->run, ERROR_DENIED, "%s: %s", job->endpoint->name, answer->problem);
     }
     /* The question stays open, but what it cost is on the books. */
     return !answer->tokens.input || write_attempt(job, OUTCOME_RETRIED, error);
@@ -236,8 +237,8 @@ bool attempts_judge_suspects(Run *run, bool is_idle, GError **error)
         return false;
     const Job *witness = find_outage(run, is_idle);
     if (witness)
-        run_fail_with(run, ERROR_REMOTE, "%s answers no question: %s", witness->endpoint->name,
-                      witness->reply->answer.problem);
+        run_abort_with(run, ERROR_REMOTE, "%s answers no question: %s", witness->endpoint->name,
+                       witness->reply->answer.problem);
     while (is_idle && !witness && run->suspects.length)
         if (!give_up(g_queue_pop_head(&run->suspects), error))
             return false;

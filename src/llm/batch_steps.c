@@ -37,7 +37,7 @@ static bool bear(Batches *batches, GError *cause)
     batches->failures++;
     if (code != ERROR_CANCELLED && code != ERROR_BUSY &&
         ((code != ERROR_REMOTE && code != ERROR_TIMEOUT) || batches->failures >= allowed)) {
-        run_fail(batches->run, cause);
+        run_abort(batches->run, cause);
         return code == ERROR_REMOTE || code == ERROR_TIMEOUT;
     }
     if (code == ERROR_BUSY && batches->failures % MAX_FAILURES == 0)
@@ -149,8 +149,8 @@ static bool fail_invalid(Batches *batches, Batch *batch, const char *reason, GEr
     g_autoptr(Reply) reply = reply_new();
     reply_set_problem(reply, TROUBLE_FATAL, "%s", reason);
     endpoint_hide_secrets(batch->ticket.endpoint, reply);
-    run_fail_with(batches->run, ERROR_DENIED, "%s turned down a batch: %s", batch->ticket.place,
-                  reply->answer.problem);
+    run_abort_with(batches->run, ERROR_DENIED, "%s turned down a batch: %s", batch->ticket.place,
+                   reply->answer.problem);
     return close_batch(batches, batch, error);
 }
 

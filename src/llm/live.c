@@ -130,7 +130,7 @@ static void note_unreachable(Live *live, Lane *lane, const char *problem)
     for (unsigned i = 0; i < live->lane_count; i++)
         living += !live->lanes[i].is_dead;
     if (!living)
-        run_fail_with(live->run, ERROR_REMOTE, "cannot reach %s: %s", lane->endpoint->name, problem);
+        run_abort_with(live->run, ERROR_REMOTE, "cannot reach %s: %s", lane->endpoint->name, problem);
     else if (lane->is_dead && !was_dead)
         asker_notify(live->run->asker, "cannot reach %s, so the other addresses take its share: %s",
                      lane->endpoint->name, problem);
@@ -140,8 +140,8 @@ static void note_wait(const Live *live, const Lane *lane, const char *problem, d
 {
     double seconds = lane->paused_until - now();
     if (lane->setbacks > MAX_SETBACKS || seconds > MAX_WAIT_SECONDS)
-        run_fail_with(live->run, ERROR_REMOTE, "%s keeps us waiting; try again later: %s",
-                      lane->endpoint->name, problem);
+        run_abort_with(live->run, ERROR_REMOTE, "%s keeps us waiting; try again later: %s",
+                       lane->endpoint->name, problem);
     else if (seconds >= NOTICE_SECONDS && earlier_pause < now())
         asker_notify(live->run->asker, "waiting %.0f s for %s: %s", seconds, lane->endpoint->name, problem);
 }
@@ -230,7 +230,7 @@ static bool send_job(Live *live, Lane *lane, Job *job)
     Run *run = live->run;
     GError *error = NULL;
     if (!endpoint_check_key(lane->endpoint, &error)) {
-        run_fail(run, error);
+        run_abort(run, error);
         return false;
     }
     g_autoptr(json_object) body = job_write_request(job, lane->endpoint);

@@ -24,7 +24,7 @@ static void begin_stopping(Run *run)
         run->stopping_since = g_get_monotonic_time();
 }
 
-void run_fail(Run *run, GError *error)
+void run_abort(Run *run, GError *error)
 {
     begin_stopping(run);
     if (run->error)
@@ -116,7 +116,7 @@ static bool call_task(Run *run, bool (*step)(Run *, GQueue *, GError **), GQueue
     run->is_task_broken = !step(run, jobs, &cause);
     if (!run->is_task_broken)
         return sql_execute(database, "RELEASE task", error);
-    run_fail(run, cause);
+    run_abort(run, cause);
     g_queue_clear(jobs);
     return sql_execute(database, "ROLLBACK TO task; RELEASE task", error);
 }
@@ -267,7 +267,7 @@ bool asker_run(Asker *asker, const Interview *interview, Stop *stop, GError **er
     if (committer && play_rounds(&run, committer, &cause))
         *stop = reason_to_stop(&run);
     else
-        run_fail(&run, cause);
+        run_abort(&run, cause);
     committer_free(committer);
     clear_run(&run);
     interrupt_release(&handlers);

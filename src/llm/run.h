@@ -83,8 +83,8 @@ TaskState *asker_task_state(Asker *asker, const Task *task);
 const BatchService *asker_batch_service(const Asker *asker);
 
 /* run.c: sends nothing more, and ends the run with this error unless it has an earlier one. */
-void run_fail(Run *run, GError *error);
-#define run_fail_with(run, code, ...) run_fail(run, g_error_new(GPTKB_ERROR, code, __VA_ARGS__))
+void run_abort(Run *run, GError *error);
+#define run_abort_with(run, code, ...) run_abort(run, g_error_new(GPTKB_ERROR, code, __VA_ARGS__))
 
 /* Whether the budget has room for this much more in flight. Sets Run.is_over_budget if not. */
 bool run_can_afford(Run *run, double dollars);
