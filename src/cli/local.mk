@@ -27,3 +27,7 @@ gptkb_SOURCES += src/cli/provenance.c
 gptkb_SOURCES += src/cli/provenance.h
 gptkb_SOURCES += src/cli/serve.c
 gptkb_SOURCES += src/cli/serving.c
+gptkb_SOURCES += src/cli/query.c
+gptkb_SOURCES += src/cli/request.c
+gptkb_SOURCES += src/cli/request.h
+gptkb_SOURCES += src/cli/update.c

@@ -52,7 +52,14 @@ bool remote_fetch(const HttpRequest *request, const RunOptions *options, Output 
     /* An endpoint is silent while it works, and the deadline is what limits that. */
     HttpRequest patient = *request;
     patient.idle_seconds = IDLE_SECONDS;
-    return http_fetch(&patient, &receiver, error) && output_flush(body, error);
+    GError *cause = NULL;
+    if (http_fetch(&patient, &receiver, &cause))
+        return output_flush(body, error);
+    /* If we still have time, it is the other side that timed out, and SILENT may let that pass. */
+    if (g_error_matches(cause, GPTKB_ERROR, ERROR_TIMEOUT) && run_options_check(options, NULL))
+        cause->code = ERROR_REMOTE;
+    g_propagate_error(error, cause);
+    return false;
 }
 
 void remote_reply_clear(RemoteReply *reply)
