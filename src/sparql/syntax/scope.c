@@ -94,13 +94,13 @@ void scope_bind_all(Parser *parser, Variables variables)
 
 void scope_assign(Parser *parser, ScopeMark mark, Variable variable, const char *place)
 {
-    if (scope_has(parser, mark, variable))
+    if (scope_contains(parser, mark, variable))
         parser_fail(parser, ERROR_SYNTAX, place, "?%s is in use already; choose another name",
                     scope_name(parser, variable));
     scope_bind(parser, variable);
 }
 
-bool scope_has(const Parser *parser, ScopeMark mark, Variable variable)
+bool scope_contains(const Parser *parser, ScopeMark mark, Variable variable)
 {
     return *latest_of(parser, variable) > mark;
 }

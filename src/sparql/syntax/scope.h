@@ -32,7 +32,7 @@ void scope_bind_all(Parser *parser, Variables variables);
 /* Like scope_bind() for the variable after an AS at `place`, which must not be in scope since `mark`. */
 void scope_assign(Parser *parser, ScopeMark mark, Variable variable, const char *place);
 
-bool scope_has(const Parser *parser, ScopeMark mark, Variable variable);
+bool scope_contains(const Parser *parser, ScopeMark mark, Variable variable);
 
 /* Each once, in the order of the text. */
 Variables scope_list(Parser *parser, ScopeMark mark);

@@ -136,7 +136,7 @@ static Modifiers parse_modifiers(Parser *parser, Aggregation *aggregation, Scope
 
 static void require_key(Parser *parser, ScopeMark mark, Variable variable, const char *place)
 {
-    if (!scope_has(parser, mark, variable))
+    if (!scope_contains(parser, mark, variable))
         parser_fail(parser, ERROR_SYNTAX, place,
                     "?%s has no single value in a group; put it in GROUP BY or inside an aggregate",
                     scope_name(parser, variable));
@@ -170,7 +170,7 @@ static void sample_mentions(Parser *parser, Aggregation *aggregation, size_t sta
 {
     for (size_t i = start; i < aggregation->mentions.count && !parser->error; i++) {
         Expression *mention = list_at(&aggregation->mentions, Mention, i).expression;
-        if (scope_has(parser, mark, mention->variable))
+        if (scope_contains(parser, mark, mention->variable))
             continue;
         Expression *argument = build_expression(parser, EXPRESSION_VARIABLE, 0, NULL);
         argument->variable = mention->variable;
@@ -204,7 +204,7 @@ static bool having_reads(const Parser *parser, const Modifiers *modifiers, const
                          ScopeMark mark)
 {
     for (size_t i = modifiers->having_start; i < modifiers->order_start; i++)
-        if (scope_has(parser, mark, list_at(mentions, Mention, i).expression->variable))
+        if (scope_contains(parser, mark, list_at(mentions, Mention, i).expression->variable))
             return true;
     return false;
 }
