@@ -5,7 +5,7 @@ import gzip
 import pytest
 
 from support.endpoint import Answer, Remote
-from support.server import Server
+from support.server import TOKEN, Server
 
 PREFIX = "PREFIX : <urn:x:> "
 TURTLE = "@prefix : <urn:x:> . :a :p 1, 2 ."
@@ -123,8 +123,8 @@ def test_the_server_loads_only_allowed_addresses_and_no_file(gptkb, kb, update, 
         remote.serve("/open/to-file", Answer(status=302, headers={"Location": file.as_uri()})),
     ]
     allowed = remote.serve("/open/data.ttl", Answer(TURTLE, "text/turtle"))
-    with Server(gptkb, kb, "--token", "t", "--allow-service", remote.url + "/open") as server:
+    with Server(gptkb, kb, "--token", TOKEN, "--allow-service", remote.url + "/open") as server:
         for url in refused:
-            assert server.update(f"LOAD <{url}>", "t").status >= 400
-        assert server.update(f"LOAD <{allowed}>", "t").status < 300
+            assert server.update(f"LOAD <{url}>").status >= 400
+        assert server.update(f"LOAD <{allowed}>").status < 300
     assert quads() == ["a p 1", "a p 2"]

@@ -1,6 +1,7 @@
 """Reads the manifests of the W3C suites, and compares RDF graphs. Terms are pyoxigraph's."""
 
 import os
+import re
 from collections import defaultdict
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -87,7 +88,7 @@ def suite(*manifests, kinds=None):
 
 def short_name(entry):
     """The test's folder and its own name, such as "bind/bind01"."""
-    folder, _, name = entry.value.replace("/manifest.ttl#", "/").replace("/manifest#", "/").rpartition("/")
+    folder, _, name = re.sub(r"/[\w-]*manifest(\.ttl)?#", "/", entry.value).rpartition("/")
     return f"{folder.rpartition('/')[2]}/{name.lstrip('#')}"
 
 
