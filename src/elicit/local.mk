@@ -26,3 +26,5 @@ libgptkb_a_SOURCES += src/elicit/crawl/verdicts.c
 libgptkb_a_SOURCES += src/elicit/crawl/verdicts.h
 libgptkb_a_SOURCES += src/elicit/crawl/writer.c
 libgptkb_a_SOURCES += src/elicit/crawl/writer.h
+libgptkb_a_SOURCES += src/elicit/crawl/positions.c
+libgptkb_a_SOURCES += src/elicit/crawl/positions.h

@@ -5,13 +5,20 @@ struct Statements {
     QuadSink sink;
     void *context;
     GString *subject, *predicate, *object;
+    Changes *removed, *added; /* by corrections */
 };
 
 Statements *statements_new(const Vocabulary *vocabulary, QuadSink sink, void *context)
 {
     Statements *statements = g_new(Statements, 1);
-    *statements =
-        (Statements){vocabulary, sink, context, g_string_new(NULL), g_string_new(NULL), g_string_new(NULL)};
+    *statements = (Statements){vocabulary,
+                               sink,
+                               context,
+                               g_string_new(NULL),
+                               g_string_new(NULL),
+                               g_string_new(NULL),
+                               changes_new(NULL),
+                               changes_new(NULL)};
     return statements;
 }
 
@@ -22,6 +29,8 @@ void statements_free(Statements *statements)
     g_string_free(statements->subject, true);
     g_string_free(statements->predicate, true);
     g_string_free(statements->object, true);
+    changes_free(statements->removed);
+    changes_free(statements->added);
     g_free(statements);
 }
 
@@ -47,46 +56,71 @@ bool statements_add_fact(Statements *statements, Text subject, Text relation, Te
                error);
 }
 
-bool statements_add_entity(Statements *statements, Text label, int layer, Text parent, GError **error)
+static bool send_position(Statements *statements, Term entity, int layer, Text parent, QuadSink sink,
+                          void *context, GError **error)
 {
     const Vocabulary *vocabulary = statements->vocabulary;
-    Term entity = vocabulary_entity(vocabulary, label, statements->subject);
     char digits[sizeof "-2147483648"];
     g_snprintf(digits, sizeof digits, "%d", layer);
-    Term number = term_typed(text_of(digits), TEXT(XSD_NS "integer"));
-    return add(statements, entity, vocabulary->label, term_string(label), error) &&
-           (layer < 0 || add(statements, entity, vocabulary->bfs_layer, number, error)) &&
-           (!parent.length || add(statements, entity, vocabulary->bfs_parent,
-                                  vocabulary_entity(vocabulary, parent, statements->object), error));
+    const Quad in_layer = {.subject = entity,
+                           .predicate = vocabulary->bfs_layer,
+                           .object = term_typed(text_of(digits), TEXT(XSD_NS "integer"))};
+    const Quad under_parent = {
+        .subject = entity,
+        .predicate = vocabulary->bfs_parent,
+        .object = vocabulary_entity(vocabulary, parent.length ? parent : TEXT(""), statements->object)};
+    return (layer < 0 || sink(context, &in_layer, error)) &&
+           (!parent.length || sink(context, &under_parent, error));
 }
 
-static void gather(Txn *txn, Quad pattern, Changes *found)
+bool statements_add_entity(Statements *statements, Text label, int layer, Text parent, GError **error)
 {
-    g_autoptr(Matches) matches = txn_match(txn, &pattern, MATCH_ONE_GRAPH);
-    for (const Quad *quad; (quad = matches_next(matches));)
-        changes_add(found, quad);
+    Term entity = vocabulary_entity(statements->vocabulary, label, statements->subject);
+    return add(statements, entity, statements->vocabulary->label, term_string(label), error) &&
+           send_position(statements, entity, layer, parent, statements->sink, statements->context, error);
 }
 
-static void gather_facts_with_literal(const Vocabulary *vocabulary, Txn *txn, Text label, Term entity,
-                                      Changes *removed, Changes *added)
+void statements_promote(Statements *statements, Txn *txn, Text label)
 {
+    Term entity = vocabulary_entity(statements->vocabulary, label, statements->object);
     g_autoptr(Matches) matches = txn_match(txn, &(Quad){.object = term_string(label)}, MATCH_ONE_GRAPH);
     for (const Quad *quad; (quad = matches_next(matches));) {
-        if (vocabulary_is_fact(vocabulary, &quad->predicate)) {
-            changes_add(removed, quad);
-            changes_add(added, &(Quad){quad->subject, quad->predicate, entity, quad->graph});
+        if (vocabulary_is_fact(statements->vocabulary, &quad->predicate)) {
+            changes_add(statements->removed, quad);
+            changes_add(statements->added, &(Quad){quad->subject, quad->predicate, entity, quad->graph});
         }
     }
 }
 
-bool statements_promote(Statements *statements, Txn *txn, Text label, GError **error)
+/* Whether there was any. */
+static bool remove_all(Statements *statements, Txn *txn, Term subject, Term predicate)
+{
+    bool found = false;
+    g_autoptr(Matches) matches =
+        txn_match(txn, &(Quad){.subject = subject, .predicate = predicate}, MATCH_ONE_GRAPH);
+    for (const Quad *quad; (quad = matches_next(matches)); found = true)
+        changes_add(statements->removed, quad);
+    return found;
+}
+
+static bool gather(void *changes, const Quad *quad, GError **error G_GNUC_UNUSED)
+{
+    changes_add(changes, quad);
+    return true;
+}
+
+void statements_move(Statements *statements, Txn *txn, Text label, int layer, Text parent)
 {
     const Vocabulary *vocabulary = statements->vocabulary;
     Term entity = vocabulary_entity(vocabulary, label, statements->subject);
-    g_autoptr(Changes) removed = changes_new(NULL);
-    g_autoptr(Changes) added = changes_new(NULL);
-    gather(txn, (Quad){.subject = entity, .predicate = vocabulary->bfs_layer}, removed);
-    gather(txn, (Quad){.subject = entity, .predicate = vocabulary->bfs_parent}, removed);
-    gather_facts_with_literal(vocabulary, txn, label, entity, removed, added);
-    return txn_remove(txn, removed, NULL, error) && txn_insert(txn, added, NULL, error);
+    if (remove_all(statements, txn, entity, vocabulary->bfs_layer)) {
+        remove_all(statements, txn, entity, vocabulary->bfs_parent);
+        send_position(statements, entity, layer, parent, gather, statements->added, NULL);
+    }
+}
+
+bool statements_correct(Statements *statements, Txn *txn, GError **error)
+{
+    return txn_remove(txn, statements->removed, NULL, error) &&
+           txn_insert(txn, statements->added, NULL, error);
 }

@@ -20,6 +20,12 @@ bool statements_add_fact(Statements *statements, Text subject, Text relation, Te
 /* An entity's label and crawl position. A negative `layer` and an empty `parent` are left out. */
 bool statements_add_entity(Statements *statements, Text label, int layer, Text parent, GError **error);
 
-/* For a phrase that has turned out to be an entity: replaces it by its IRI where it is the literal object
- * of a fact, and removes any crawl position that it had. It writes to `txn` directly. */
-bool statements_promote(Statements *statements, Txn *txn, Text label, GError **error);
+/* ---- Corrections to what `txn` holds. They are gathered, and take effect together. ---- */
+
+/* A phrase has turned out to be an entity: its IRI replaces it where it is the literal object of a fact. */
+void statements_promote(Statements *statements, Txn *txn, Text label);
+
+/* Replaces an entity's crawl position, if it still has one. */
+void statements_move(Statements *statements, Txn *txn, Text label, int layer, Text parent);
+
+bool statements_correct(Statements *statements, Txn *txn, GError **error);

@@ -28,8 +28,9 @@ enum { PHRASES, NUMBER, ENDS_GROUP, ANSWER, ID, SERIES, LAYER, LABEL };
 static const char *const statement_texts[STATEMENT_COUNT] = {
     [ADD_TURN] = "INSERT INTO crawl_turn(entity, answer, phrases) VALUES (?, nullif(?, 0), ?)",
     [END_GROUP] = "UPDATE crawl_turn SET ends_group = 1 WHERE number = ?",
-    [READ_TURNS] = ("SELECT phrases, number, ends_group, answer, id, coalesce(series, id), layer, label"
- " FROM crawl_turn JOIN crawl_entity ON id = entity WHERE number BETWEEN ? AND ? ORDER BY number"),
+    [READ_TURNS] =
+        ("SELECT phrases, number, ends_group, answer, id, coalesce(series, id), layer, label"
+         " FROM crawl_turn JOIN crawl_entity ON id = entity WHERE number BETWEEN ? AND ? ORDER BY number"),
     [SETTLE] = "UPDATE crawl_mark SET settled = ?",
     [GIVE_UP] = "INSERT INTO crawl_unclassified(entity, phrase) VALUES (?, ?)",
 };

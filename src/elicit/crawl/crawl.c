@@ -2,6 +2,7 @@
 
 #include "elicit/crawl/explorer.h"
 #include "elicit/crawl/phrases.h"
+#include "elicit/crawl/positions.h"
 #include "kb/folder.h"
 
 #include <math.h>
@@ -54,19 +55,28 @@ static bool make_plan(Crawl *crawl, const CrawlRequest *request, GError **error)
     return request->mix || !spending.answers || plan_check_same_questions(crawl->plan, txn, error);
 }
 
+/* Adds what the user asked for to what an earlier run left. */
+static bool add_work(Crawl *crawl, const char *const *seeds, GError **error)
+{
+    Frontier *frontier = crawl->frontier;
+    return (!crawl->plan->follows_series || frontier_follow_series(frontier, error)) &&
+           (!crawl->plan->model.retry_failed || (frontier_release(frontier, ENTITY_FAILED, error) &&
+                                                 classifier_retry(crawl->classifier, error))) &&
+           frontier_add_seeds(frontier, seeds, error) &&
+           verdicts_save(frontier_verdicts(frontier), ledger_database(crawl->ledger), error);
+}
+
 /* It leaves the ledger's transaction open. */
 static bool prepare_frontier(Crawl *crawl, const char *const *seeds, GError **error)
 {
     sqlite3 *database = ledger_database(crawl->ledger);
     if (!sql_execute(database, "BEGIN IMMEDIATE", error))
         return false;
-    Frontier *frontier = crawl->frontier = frontier_open(crawl->ledger, error);
-    crawl->classifier = frontier ? classifier_open(crawl->ledger, frontier, error) : NULL;
-    return crawl->classifier && (!crawl->plan->follows_series || frontier_follow_series(frontier, error)) &&
-           (!crawl->plan->model.retry_failed || (frontier_release(frontier, ENTITY_FAILED, error) &&
-                                                 classifier_retry(crawl->classifier, error))) &&
-           frontier_add_seeds(frontier, seeds, error) &&
-           verdicts_save(frontier_verdicts(frontier), database, error);
+    crawl->frontier = frontier_open(crawl->ledger, error);
+    crawl->classifier = crawl->frontier ? classifier_open(crawl->ledger, crawl->frontier, error) : NULL;
+    int changes_before = sqlite3_total_changes(database);
+    return crawl->classifier && add_work(crawl, seeds, error) &&
+           (sqlite3_total_changes(database) == changes_before || positions_disturb(crawl->ledger, error));
 }
 
 Crawl *crawl_open(const char *path, const CrawlRequest *request, GError **error)
@@ -96,6 +106,19 @@ const Plan *crawl_plan(const Crawl *crawl)
     return crawl->plan;
 }
 
+/* Entities that move to a lower layer may come within the limit on depth. */
+static bool explore_in_order(const Expedition *expedition, Stop *stop, GError **error)
+{
+    for (bool has_moved = true; has_moved;) {
+        has_moved = false;
+        if (!explore(expedition, stop, error) ||
+            (*stop == STOP_FINISHED &&
+             !positions_restore(expedition->ledger, expedition->progress, &has_moved, error)))
+            return false;
+    }
+    return true;
+}
+
 bool crawl_run(Crawl *crawl, Progress *progress, CrawlResult *result, GError **error)
 {
     if (!plan_remember(crawl->plan, crawl->store, error) ||
@@ -106,7 +129,7 @@ bool crawl_run(Crawl *crawl, Progress *progress, CrawlResult *result, GError **e
         return false;
     const Expedition expedition = {crawl->plan,       crawl->ledger, crawl->asker, crawl->frontier,
                                    crawl->classifier, writer,        progress};
-    if (!explore(&expedition, &result->stop, error)) {
+    if (!explore_in_order(&expedition, &result->stop, error)) {
         writer_finish(writer, true, NULL);
         return false;
     }

@@ -114,40 +114,29 @@ static bool add_seed(Frontier *frontier, Text label, GHashTable *deeper, GError 
 
 typedef struct {
     GHashTable *labels;
-    GArray *found; /* of Entity, whose labels are those of `labels` */
+    GString *ids; /* a list for SQL */
 } Search;
 
 static bool match_label(void *context, sqlite3_stmt *row, GError **error G_GNUC_UNUSED)
 {
     Search *search = context;
-    Entity entity = {.id = sqlite3_column_int64(row, 0),
-                     .label = g_hash_table_lookup(search->labels, sql_string(row, 1))};
-    if (entity.label)
-        g_array_append_val(search->found, entity);
+    if (g_hash_table_contains(search->labels, sql_string(row, 1)))
+        g_string_append_printf(search->ids, "%s%s", search->ids->len ? "," : "", sql_string(row, 0));
     return true;
 }
 
-/* They enter anew, which tells the store of their new position. */
 static bool move_to_layer_zero(Frontier *frontier, GHashTable *labels, GError **error)
 {
-    g_autoptr(GArray) found = g_array_new(false, false, sizeof(Entity));
-    g_autoptr(sqlite3_stmt) unasked =
-        sql_prepare(frontier->database,
-                    "SELECT id, label FROM crawl_entity WHERE state IN (" WAITING "," HELD ")", error);
-    g_autoptr(sqlite3_stmt) replace =
-        unasked ? sql_prepare(frontier->database, "UPDATE crawl_entity SET state = " REPLACED " WHERE id = ?",
-                              error)
-                : NULL;
-    if (!replace || !sql_each(unasked, match_label, &(Search){labels, found}, error))
+    g_autoptr(GString) ids = g_string_new(NULL);
+    g_autoptr(sqlite3_stmt) all =
+        sql_prepare(frontier->database, "SELECT id, label FROM crawl_entity", error);
+    if (!all || !sql_each(all, match_label, &(Search){labels, ids}, error))
         return false;
-    for (guint i = 0; i < found->len; i++) {
-        const Entity *entity = &g_array_index(found, Entity, i);
-        sqlite3_bind_int64(replace, 1, entity->id);
-        if (!sql_run(replace, error) ||
-            !add(frontier, (Row){.label = text_of(entity->label), .origin = ORIGIN_PROMOTED}, error))
-            return false;
-    }
-    return true;
+    g_autofree char *update =
+        g_strdup_printf("UPDATE crawl_entity SET layer = 0, parent = NULL, state = iif(state = " HELD
+                        ", " WAITING ", state) WHERE id IN (%s)",
+                        ids->str);
+    return sql_execute(frontier->database, update, error);
 }
 
 bool frontier_add_seeds(Frontier *frontier, const char *const *labels, GError **error)

@@ -30,7 +30,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Frontier, frontier_close)
 /* Valid as long as the frontier is. What is added below is settled in them, but not saved. */
 Verdicts *frontier_verdicts(Frontier *frontier);
 
-/* A seed that is known but not yet asked about moves to layer 0. `labels` ends in NULL. */
+/* A seed that is known already moves to layer 0. `labels` ends in NULL. */
 bool frontier_add_seeds(Frontier *frontier, const char *const *labels, GError **error);
 
 /* The entity waits, or is held back if it continues a runaway series. */

@@ -39,7 +39,7 @@ bool crawl_status(Ledger *ledger, CrawlStatus *status, GError **error)
     sqlite3 *database = ledger_database(ledger);
     g_autoptr(sqlite3_stmt) tallies = sql_prepare(database,
                                                   "SELECT state, sum(count), max(layer) FROM crawl_tally"
-                                                  " WHERE count > 0 AND " IN_ANY_STATE " GROUP BY state",
+                                                  " WHERE count > 0 GROUP BY state",
                                                   error);
     return tallies && sql_each(tallies, add_tally, status, error) &&
            sql_integer(database, "SELECT count(*) FROM crawl_unclassified", &status->unclassified, error);

@@ -2,9 +2,11 @@
  *                     that it continues. There is no index of all labels: it would cost a page write for
  *                     each entity, and the verdicts already tell which are new.
  * crawl_tally         how many entities are in each state and layer
+ * crawl_move          the entities whose positions changed, for the store to follow
  * crawl_turn          the answers in the order in which they count, each with the phrases that it was the
  *                     first to use. A turn with no answer puts a phrase up for classifying again.
- * crawl_mark          up to which turn all phrases are classified, so that the facts can go to the store
+ * crawl_mark          up to which turn all phrases are classified, so that the facts can go to the store;
+ *                     and up to which positions.c has placed the entities, or NULL if it never had to
  * crawl_verdicts      see verdicts.c
  * crawl_unclassified  phrases whose classification failed, with the entity that first used them
  */
@@ -22,13 +24,16 @@ static const char schema[] =
     "CREATE TABLE crawl_tally(state INTEGER, layer INTEGER, count INTEGER NOT NULL,"
     "  PRIMARY KEY (state, layer)) WITHOUT ROWID;"
     "CREATE TRIGGER crawl_entity_added AFTER INSERT ON crawl_entity BEGIN " COUNT_NEW_ROW " END;"
-    "CREATE TRIGGER crawl_entity_changed AFTER UPDATE OF state ON crawl_entity BEGIN"
+    "CREATE TRIGGER crawl_entity_changed AFTER UPDATE OF state, layer ON crawl_entity BEGIN"
     "  UPDATE crawl_tally SET count = count - 1 WHERE state = old.state AND layer = old.layer;" COUNT_NEW_ROW
     " END;"
+    "CREATE TABLE crawl_move(number INTEGER PRIMARY KEY, entity INTEGER NOT NULL);"
+    "CREATE TRIGGER crawl_entity_moved AFTER UPDATE OF layer ON crawl_entity BEGIN"
+    "  INSERT INTO crawl_move(entity) VALUES (new.id); END;"
     "CREATE TABLE crawl_turn(number INTEGER PRIMARY KEY, entity INTEGER NOT NULL, answer INTEGER,"
     "  ends_group INTEGER NOT NULL DEFAULT 0, phrases TEXT NOT NULL);"
-    "CREATE TABLE crawl_mark(settled INTEGER NOT NULL);"
-    "INSERT INTO crawl_mark VALUES (0);"
+    "CREATE TABLE crawl_mark(settled INTEGER NOT NULL, placed INTEGER);"
+    "INSERT INTO crawl_mark VALUES (0, NULL);"
     "CREATE TABLE crawl_verdicts(id INTEGER PRIMARY KEY, entries BLOB NOT NULL);"
     "CREATE TABLE crawl_unclassified(id INTEGER PRIMARY KEY, entity INTEGER NOT NULL, phrase TEXT NOT NULL);";
 

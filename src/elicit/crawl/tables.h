@@ -4,14 +4,13 @@
 #include "llm/ledger.h"
 #include "llm/sql.h"
 
-/* For SQL: the numbers of EntityState, and that of a row which a later one replaces. */
+/* For SQL: the numbers of EntityState. */
 #define WAITING "0"
 #define HELD "1"
 #define ANSWERED "2"
 #define UNKNOWN "3"
 #define FAILED "4"
 #define IMPORTED "5"
-#define REPLACED "-1"
 
 /* Only these few entities are indexed by label. A query that says so can use the index. */
 #define IS_INDEXED "(layer = 0 OR state = " HELD " OR state = " FAILED " OR state = " IMPORTED ")"
@@ -20,7 +19,7 @@
 /* What the store needs when an entity enters. The ledger stores these numbers. */
 typedef enum {
     ORIGIN_NEW,
-    ORIGIN_PROMOTED, /* the store may have it as a literal, or at another position */
+    ORIGIN_PROMOTED, /* the store may have it as a literal */
     ORIGIN_IMPORTED, /* the store has it already */
 } Origin;
 

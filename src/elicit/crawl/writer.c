@@ -7,6 +7,7 @@
 #include "redland/model.h"
 
 #define ENTITIES_NOTE "crawl.entities"
+#define MOVES_NOTE "crawl.moves"
 #define TURNS_NOTE "crawl.turns"
 
 /* About a million triples. A write costs least in large steps, but holds its triples in memory. */
@@ -16,19 +17,21 @@ enum { ROWS_PER_READ = 500 };
 #define MIN_PAUSE (G_TIME_SPAN_SECOND / 2)
 #define MAX_PAUSE (5 * G_TIME_SPAN_SECOND)
 
-enum { READ_ENTITIES, READ_TURNS, STATEMENT_COUNT };
+enum { READ_ENTITIES, READ_MOVES, READ_TURNS, STATEMENT_COUNT };
 
 static const char *const statement_texts[STATEMENT_COUNT] = {
     [READ_ENTITIES] =
         "SELECT e.label, e.layer, p.label, e.origin FROM crawl_entity AS e"
         " LEFT JOIN crawl_entity AS p ON p.id = e.parent WHERE e.id BETWEEN ? AND ? ORDER BY e.id",
+    [READ_MOVES] = "SELECT e.label, e.layer, p.label FROM crawl_move JOIN crawl_entity AS e ON e.id = entity"
+                   " LEFT JOIN crawl_entity AS p ON p.id = e.parent WHERE number BETWEEN ? AND ?",
     [READ_TURNS] = "SELECT label, answer FROM crawl_turn JOIN crawl_entity ON id = entity"
                    " WHERE number BETWEEN ? AND ? AND answer IS NOT NULL ORDER BY number",
 };
 
-/* How far along the crawl's entities and settled turns. */
+/* How far along the crawl's entities, moves and settled turns. */
 typedef struct {
-    int64_t entity, turn;
+    int64_t entity, move, turn;
 } Position;
 
 typedef enum { MODE_FOLLOW, MODE_FINISH, MODE_HURRY } Mode;
@@ -41,6 +44,7 @@ struct Writer {
     Verdicts *verdicts;
     Facts *facts;
     Statements *statements; /* of the running step */
+    Txn *txn;               /* likewise */
 
     GMutex lock; /* guards the rest */
     GCond changed;
@@ -67,14 +71,15 @@ static bool write_note(Txn *txn, const char *name, int64_t number, GError **erro
 
 static Position position_of_store(Txn *txn)
 {
-    return (Position){read_note(txn, ENTITIES_NOTE), read_note(txn, TURNS_NOTE)};
+    return (Position){read_note(txn, ENTITIES_NOTE), read_note(txn, MOVES_NOTE), read_note(txn, TURNS_NOTE)};
 }
 
-/* The turn is read first, so that the entities include all that it names. */
+/* The entities are read last, so that they include all that the others name. */
 static bool read_position_of_ledger(Ledger *ledger, Position *position, GError **error)
 {
     sqlite3 *database = ledger_database(ledger);
     return sql_integer(database, "SELECT settled FROM crawl_mark", &position->turn, error) &&
+           sql_integer(database, "SELECT max(number) FROM crawl_move", &position->move, error) &&
            sql_integer(database, "SELECT max(id) FROM crawl_entity", &position->entity, error);
 }
 
@@ -107,14 +112,19 @@ static bool write_entity(void *context, sqlite3_stmt *row, GError **error)
     Writer *writer = context;
     Text label = sql_text(row, 0);
     Origin origin = (Origin)sqlite3_column_int(row, 3);
-    if (origin == ORIGIN_PROMOTED) {
-        Txn *txn = redland_txn(writer->model, error);
-        if (!txn || !statements_promote(writer->statements, txn, label, error))
-            return false;
-    }
+    if (origin == ORIGIN_PROMOTED)
+        statements_promote(writer->statements, writer->txn, label);
     return origin == ORIGIN_IMPORTED ||
            statements_add_entity(writer->statements, label, sqlite3_column_int(row, 1), sql_text(row, 2),
                                  error);
+}
+
+static bool write_move(void *context, sqlite3_stmt *row, GError **error G_GNUC_UNUSED)
+{
+    Writer *writer = context;
+    statements_move(writer->statements, writer->txn, sql_text(row, 0), sqlite3_column_int(row, 1),
+                    sql_text(row, 2));
+    return true;
 }
 
 static bool write_turn(void *context, sqlite3_stmt *row, GError **error)
@@ -149,8 +159,13 @@ static bool write_triples(Writer *writer, Txn *txn, Position from, Position to, 
     g_autoptr(Vocabulary) vocabulary = vocabulary_new(txn);
     g_autoptr(Statements) statements = statements_new(vocabulary, add_quad, writer->model);
     writer->statements = statements;
-    return write_note(txn, ENTITIES_NOTE, to.entity, error) && write_note(txn, TURNS_NOTE, to.turn, error) &&
+    writer->txn = txn;
+    return write_note(txn, ENTITIES_NOTE, to.entity, error) && write_note(txn, MOVES_NOTE, to.move, error) &&
+           write_note(txn, TURNS_NOTE, to.turn, error) &&
            write_rows(writer, writer->queries[READ_ENTITIES], from.entity, to.entity, write_entity, error) &&
+           redland_txn(writer->model, error) && /* so that the moves see those entities */
+           write_rows(writer, writer->queries[READ_MOVES], from.move, to.move, write_move, error) &&
+           statements_correct(statements, txn, error) &&
            write_rows(writer, writer->queries[READ_TURNS], from.turn, to.turn, write_turn, error);
 }
 
@@ -194,8 +209,9 @@ static bool follow_ledger(Writer *writer, GError **error)
         Position settled;
         if (!read_position_of_ledger(writer->ledger, &settled, error))
             return false;
-        Position to = {settled.entity, MIN(settled.turn, writer->written.turn + STEP_MAX_TURNS)};
-        bool has_news = to.entity > writer->written.entity || to.turn > writer->written.turn;
+        Position to = {settled.entity, settled.move,
+                       MIN(settled.turn, writer->written.turn + STEP_MAX_TURNS)};
+        bool has_news = memcmp(&to, &writer->written, sizeof to) != 0;
         if (has_news && !write_step(writer, to, error))
             return false;
         bool is_behind = to.turn < settled.turn;
