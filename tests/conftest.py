@@ -6,7 +6,12 @@ from pathlib import Path
 
 import pytest
 
+from support.consolidating import Kb, Models
+
 ROOT = Path(__file__).resolve().parent.parent
+
+# Not an address, so that no test reaches the model hub.
+os.environ["HF_ENDPOINT"] = "offline:"
 
 
 class Program:
@@ -41,3 +46,28 @@ def test_data():
     if not os.environ.get("GPTKB_TEST_DATA"):
         pytest.skip("GPTKB_TEST_DATA does not name the folder of outside test data")
     return Path(os.environ["GPTKB_TEST_DATA"]).resolve()
+
+
+@pytest.fixture(scope="session")
+def minilm():
+    """The folder with the embedding model, where scripts/fetch-model has put it."""
+    folder = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "gptkb" / "all-MiniLM-L6-v2"
+    if not (folder / "model.safetensors").exists():
+        pytest.skip("the embedding model is missing; scripts/fetch-model gets it")
+    return folder
+
+
+@pytest.fixture
+def models(monkeypatch):
+    """A server of embeddings and answers for consolidation."""
+    server = Models()
+    monkeypatch.setenv("OPENAI_API_KEY", server.key)
+    yield server
+    server.close()
+    assert not server.violations
+
+
+@pytest.fixture
+def alike(gptkb, kb, models):
+    """A KB in which all names have the same embedding, so that only the guards keep them apart."""
+    return Kb(gptkb, kb, *models.embedding_options)

@@ -31,3 +31,7 @@ gptkb_SOURCES += src/cli/query.c
 gptkb_SOURCES += src/cli/request.c
 gptkb_SOURCES += src/cli/request.h
 gptkb_SOURCES += src/cli/update.c
+gptkb_SOURCES += src/cli/consolidate.c
+gptkb_SOURCES += src/cli/consolidating.c
+gptkb_SOURCES += src/cli/consolidating.h
+gptkb_SOURCES += src/cli/undo.c

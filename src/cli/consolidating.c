@@ -1,0 +1,134 @@
+#include "cli/consolidating.h"
+
+#include "elicit/crawl/plan.h"
+
+#include <stdio.h>
+
+static EmbeddingSettings embedding;
+static char *thresholds_text;
+
+static const GOptionEntry embedding_options[] = {
+    {"embeddings", 0, 0, G_OPTION_ARG_FILENAME, &embedding.source,
+     "Read all-MiniLM-L6-v2 from this folder, or use this OpenAI-style endpoint", "FOLDER|URL"},
+    {"embedding-model", 0, 0, G_OPTION_ARG_STRING, &embedding.model, "The model to ask the endpoint for",
+     "NAME"},
+    {"thresholds", 0, 0, G_OPTION_ARG_STRING, &thresholds_text,
+     "The cosines to exceed: for rare names, for frequent names, and for people (0.75,0.95,0.85)",
+     "LOW,HIGH[,PEOPLE]"},
+};
+
+GOptionEntry *with_embedding_options(const GOptionEntry *options)
+{
+    GArray *all = g_array_new(true, true, sizeof *options);
+    for (; options->long_name; options++)
+        g_array_append_vals(all, options, 1);
+    g_array_append_vals(all, embedding_options, G_N_ELEMENTS(embedding_options));
+    return (void *)g_array_free(all, false);
+}
+
+static bool read_thresholds(Thresholds *thresholds, GError **error)
+{
+    *thresholds = PAPER_THRESHOLDS;
+    if (!thresholds_text)
+        return !embedding_is_remote(&embedding) ||
+               fail(error, ERROR_USAGE,
+                    "the default thresholds belong to all-MiniLM-L6-v2, so an endpoint needs its own: give "
+                    "--thresholds LOW,HIGH, and try them with --dry-run");
+    g_auto(GStrv) fields = g_strsplit(thresholds_text, ",", 3);
+    double *values[] = {&thresholds->low, &thresholds->high, &thresholds->entities};
+    bool is_valid = g_strv_length(fields) >= 2;
+    for (size_t i = 0; is_valid && fields[i]; i++) {
+        char *end = NULL;
+        *values[i] = g_ascii_strtod(g_strstrip(fields[i]), &end);
+        is_valid = !*end && *values[i] > 0 && *values[i] <= 1;
+    }
+    if (!is_valid || thresholds->low > thresholds->high)
+        return fail(error, ERROR_USAGE,
+                    "--thresholds takes LOW,HIGH[,PEOPLE] between 0 and 1, such as 0.75,0.95");
+    if (!fields[2])
+        thresholds->entities = (thresholds->low + thresholds->high) / 2;
+    return true;
+}
+
+/* The model is settled as for a crawl. */
+static Plan *choose_model(Store *store, const ModelSettings *given, ConsolidateOptions *options,
+                          GError **error)
+{
+    g_autoptr(Txn) txn = txn_begin_read(store, error);
+    Plan *crawl = txn ? plan_new(txn, &(CrawlRequest){.model = given}, error) : NULL;
+    bool is_given = given->addresses || given->model || given->replay_file || given->batch_folder;
+    if (crawl && (is_given || crawl->model.model || crawl->model.addresses))
+        options->model = &crawl->model;
+    options->model_is_optional = !is_given;
+    return crawl;
+}
+
+static void report(Step step, const StepResult *result, const Consolidating *consolidating)
+{
+    /* A plan may be going to standard output. */
+    FILE *stream = consolidating->plans ? stderr : stdout;
+    if (!result->plan)
+        fprintf(stream, "%s: nothing is new since it last ran\n", step_name(step));
+    else if (consolidating->options.dry_run)
+        fprintf(stream, "%s: %s (dry run)\n%s", step_name(step), step_plan_summary(result->plan),
+                consolidating->plans ? "" : step_plan_description(result->plan));
+    else
+        fprintf(stream, "%s: %s; %s triples removed, %s added\n", step_name(step),
+                step_plan_summary(result->plan), progress_count(result->counts.removed).text,
+                progress_count(result->counts.inserted).text);
+    fflush(stream);
+}
+
+static bool run_step(Store *store, Step step, ConsolidateOptions *options, const Consolidating *consolidating,
+                     GError **error)
+{
+    g_auto(StepResult) result = {0};
+    options->progress = progress_new();
+    bool is_done = consolidate_step(store, consolidating->path, step, options, &result, error);
+    g_clear_pointer(&options->progress, progress_free);
+    if (is_done)
+        report(step, &result, consolidating);
+    if (result.plan && consolidating->plans)
+        step_plan_write(result.plan, consolidating->plans);
+    return is_done;
+}
+
+static bool run_steps(Store *store, ConsolidateOptions *options, const Consolidating *consolidating,
+                      GError **error)
+{
+    bool is_all = !memchr(consolidating->is_chosen, true, sizeof consolidating->is_chosen);
+    g_autofree char *last_cause = NULL;
+    for (Step step = 0; step < STEP_COUNT; step++) {
+        /* On classes that are not yet merged, the taxonomy would cost far more than in earnest. */
+        if (is_all ? options->dry_run && step == STEP_TAXONOMY : !consolidating->is_chosen[step])
+            continue;
+        if (run_step(store, step, options, consolidating, error))
+            continue;
+        bool has_stopped = g_error_matches(*error, GPTKB_ERROR, ERROR_LIMIT);
+        bool can_skip = g_error_matches(*error, GPTKB_ERROR, ERROR_NOT_FOUND) && is_all &&
+                        (step == STEP_TAXONOMY || !consolidating->needs_embeddings);
+        if (!has_stopped && !can_skip)
+            return false;
+        bool is_repeated = g_strcmp0(last_cause, (*error)->message) == 0;
+        fprintf(stderr, "%s: %s: %s\n", step_name(step), has_stopped ? "stopped" : "skipped",
+                is_repeated ? "likewise" : (*error)->message);
+        g_free(last_cause);
+        last_cause = g_strdup((*error)->message);
+        g_clear_error(error);
+        if (has_stopped)
+            break;
+    }
+    return true;
+}
+
+bool consolidate_and_report(const Consolidating *consolidating, GError **error)
+{
+    ConsolidateOptions options = consolidating->options;
+    options.embedding = embedding;
+    if (!read_thresholds(&options.thresholds, error))
+        return false;
+    g_autoptr(Store) store = store_open(consolidating->path, STORE_EXISTING, error);
+    g_autoptr(Plan) crawl =
+        store && consolidating->model ? choose_model(store, consolidating->model, &options, error) : NULL;
+    return !*error && run_steps(store, &options, consolidating, error);
+}
