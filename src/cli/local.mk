@@ -35,3 +35,4 @@ gptkb_SOURCES += src/cli/consolidate.c
 gptkb_SOURCES += src/cli/consolidating.c
 gptkb_SOURCES += src/cli/consolidating.h
 gptkb_SOURCES += src/cli/undo.c
+gptkb_SOURCES += src/cli/run.c
