@@ -24,7 +24,6 @@ bool command_run(int argc, char **argv, GError **error)
     g_autoptr(Server) server = crawl ? serving_start(path, error) : NULL;
     if (!server)
         return false;
-    serving_catch_signals();
     Stop stop;
     if (!crawl_and_report(crawl, path, &stop, error))
         return false;
