@@ -38,10 +38,7 @@ static void add_term(Answer *answer, librdf_node *node)
 static void read_solutions(Answer *answer, librdf_query_results *results)
 {
     Query *query = answer->query;
-    /* Rasqal counts no columns in a result without rows, but it does name them. */
-    int count = 0;
-    while (librdf_query_results_get_binding_name(results, count))
-        count++;
+    const int count = MAX(0, librdf_query_results_get_bindings_count(results));
     const char **names = arena_new(&query->arena, const char *, (size_t)count);
     for (int i = 0; i < count; i++)
         names[i] = arena_copy(&query->arena, text_of(librdf_query_results_get_binding_name(results, i))).data;

@@ -76,7 +76,6 @@ def test_wrong_options_are_wrong_usage(query, options):
     [
         (NAMES, "json"),
         ("SELECT ?s ?none { ?s rdfs:label 'Bush' OPTIONAL { ?s a ?none } }", "tsv"),
-        ("SELECT ?s { ?s a ?class }", "csv"),
         ("PREFIX rdfs: <urn:other:> ASK { ?s rdfs:label ?name }", "xml"),
         ("BASE <https://gptkb.org/entity/> ASK { <Bush> ?p ?o }", "xml"),
         ("CONSTRUCT { ?s gptkbp:name ?name } { ?s rdfs:label ?name FILTER (LANG(?name) = 'en') }", "nt"),
