@@ -5,6 +5,7 @@ import gzip
 import io
 import json
 from urllib.parse import quote, quote_plus
+from xml.etree import ElementTree
 
 import pyoxigraph as ox
 import pytest
@@ -18,7 +19,7 @@ SD = "http://www.w3.org/ns/sparql-service-description#"
 DATA = r"""
 :kiln :heat 900 .
 :north { :forge :heat 1200 }
-:odd :value "a \"quoted\", <b>&amp;</b>\ttab\r\nline\\ é 🙂", " padded ", "", "chat"@fr, "01"^^:code, 1.50, [], :iri .
+:odd :value "a \"quoted\", <b>&amp;</b>\ttab\r\nline\\ é 🙂", "", "chat"@fr, "01"^^:code, 1.50, [], :iri .
 :bell :rings "\u0007\u0000!" .
 """
 
@@ -98,6 +99,12 @@ def test_terms_come_back_exactly(server, media_type):
 
     assert sorted(shown(row["o"]) for row in rows) == sorted(map(shown, expected))
     assert {row["none"] for row in rows} == {None}
+
+
+def test_xml_keeps_padding(server):
+    """Oxigraph's reader trims values, so another one reads this."""
+    document = ElementTree.fromstring(server.query('SELECT (" a " AS ?x) {}', XML).body)
+    assert document.findtext(".//{*}literal") == " a "
 
 
 def test_csv_quotes_text_and_defuses_formulas(server):
