@@ -1,5 +1,6 @@
 #include "cli/crawl_report.h"
 #include "cli/crawling.h"
+#include "cli/interrupt.h"
 #include "cli/serving.h"
 
 #include <stdio.h>
@@ -24,6 +25,7 @@ bool command_run(int argc, char **argv, GError **error)
     g_autoptr(Server) server = crawl ? serving_start(path, error) : NULL;
     if (!server)
         return false;
+    catch_interrupt();
     Stop stop;
     if (!crawl_and_report(crawl, path, &stop, error))
         return false;

@@ -1,0 +1,1 @@
+from llm.conftest import crawl, server  # noqa: F401
