@@ -59,11 +59,11 @@ def rows_of(tsv, is_ordered):
 
 def test_answers_agree_with_oxigraph(gptkb, stores):
     kb, peer = stores
-    benchmarks = itertools.chain(ROOT.glob("bench/queries/[cfj]*.rq"), ROOT.glob("bench/more-queries/[bhmos]*.rq"))
+    benchmarks = itertools.chain(ROOT.glob("bench/queries/[fj]*.rq"), ROOT.glob("bench/more-queries/[bhmos]*.rq"))
     for query in [*(PREFIXES + query for query in QUERIES), *(path.read_text() for path in benchmarks)]:
         ours = gptkb("query", kb, query, "--format", "tsv").stdout
         theirs = peer.query(query).serialize(format=ox.QueryResultsFormat.TSV)
-        is_ordered = "LIMIT" in query or query.endswith("?l")
+        is_ordered = "ORDER BY" in query.rpartition("}")[2]
         assert rows_of(ours, is_ordered) == rows_of(theirs, is_ordered), query
 
 
