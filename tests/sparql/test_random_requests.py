@@ -22,9 +22,40 @@ REQUESTS_PER_SEED = 25
 MOST_ROWS = 50_000
 
 
+def holds(part, pattern):
+    return bool(re.search(pattern, str(part)))
+
+
+def paths_of(part):
+    return [child for child in part.children if part.kind == "element" and child.kind == "path"]
+
+
+# Where Oxigraph is no oracle, as tests of each part of a request.
+OXIGRAPH_DEPARTS = {
+    "an error in COUNT's argument makes the count an error": lambda part: (
+        part.template == "COUNT($distinct$value)" and part.children[1].template != "$variable"
+    ),
+    "COUNT(DISTINCT *) sees blank nodes of the pattern": lambda part: (
+        part.kind == "select" and holds(part, r"DISTINCT \*\).*\[\]")
+    ),
+    "a triple that is in two FROM graphs comes twice": lambda part: part.template == "FROM :g1 FROM :g2",
+    "alternative and negated paths drop duplicates": lambda part: any(
+        holds(path, "[|!]") and not holds(path, "[+*?]$") for path in paths_of(part)
+    ),
+    "a path of no steps misses a constant outside the graph": lambda part: (
+        any(holds(path, "[*?]") for path in paths_of(part)) and any(end.template == "$node" for end in part.children)
+    ),
+    "the graph is pushed into triple patterns, past all other operators": lambda part: (
+        part.template.startswith("GRAPH")
+        and part.kind == "element"
+        and part.children[0].template not in (":g1", ":g2")
+        and part.children[-1].template != "{ $triple }"
+    ),
+}
+
+
 def is_oxigraph_right(request):
-    """False for the kinds of request where it departs from the standard, or the standard leaves a choice."""
-    return True
+    return not any(departs(part) for part in request.walk() for departs in OXIGRAPH_DEPARTS.values())
 
 
 def rows_of(result, is_ordered=False):
