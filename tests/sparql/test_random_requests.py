@@ -193,7 +193,7 @@ def faults(gptkb, folder, seed, quad_count=40):
             yield f"seed {seed}, request {number}:\n{trial.shrunk(data, request, answers)}\n"
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(8))
 def test_answers_agree(gptkb, tmp_path, seed):
     fault = next(faults(gptkb, tmp_path, seed), None)
     assert fault is None, fault
