@@ -3,6 +3,7 @@
 import gzip
 import http.client
 import re
+import select
 import signal
 import socket
 import time
@@ -126,8 +127,10 @@ def test_size_limits(gptkb, large):
 @pytest.mark.parametrize("query", [ENDLESS_COUNT, ENDLESS_STREAM], ids=["computing", "streaming"])
 def test_overload_is_refused_until_the_slow_client_leaves(gptkb, large, query):
     with Server(gptkb, large, "--max-slow", 1, "--timeout", 0) as server:
-        with closing(send(server, query)), closing(send(server, query)):
-            wait_until(lambda: not can_stream(server))
+        with closing(send(server, query)) as first, closing(send(server, query)) as second:
+            # Once either has a reply, one of them holds the only place.
+            assert select.select([first.sock, second.sock], [], [], 60)[0]
+            assert not can_stream(server)
             refusal = server.query(ENDLESS_COUNT)
             assert (refusal.status, refusal.headers["Retry-After"]) == (503, "5")
             wait_until(lambda: server.query("ASK {}").status == 200)
