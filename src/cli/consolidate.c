@@ -61,7 +61,8 @@ static bool consolidate(GStrv arguments, const ModelSettings *model, GError **er
 bool command_consolidate(int argc, char **argv, GError **error)
 {
     g_autoptr(ModelOptions) model = model_options_new();
-    g_autofree GOptionEntry *options = with_embedding_options(own_options);
+    g_autofree GOptionEntry *options =
+        options_join((const GOptionEntry *[]){own_options, embedding_options, NULL});
     const Usage usage = {
         .arguments = "KB [STEP...]",
         .summary = "Tidies a KB in place. Each step is one transaction, which 'gptkb undo' takes back.",

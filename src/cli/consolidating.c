@@ -7,7 +7,7 @@
 static EmbeddingSettings embedding;
 static char *thresholds_text;
 
-static const GOptionEntry embedding_options[] = {
+const GOptionEntry embedding_options[] = {
     {"embeddings", 0, 0, G_OPTION_ARG_FILENAME, &embedding.source,
      "Read all-MiniLM-L6-v2 from this folder, or use this OpenAI-style endpoint", "FOLDER|URL"},
     {"embedding-model", 0, 0, G_OPTION_ARG_STRING, &embedding.model, "The model to ask the endpoint for",
@@ -15,14 +15,15 @@ static const GOptionEntry embedding_options[] = {
     {"thresholds", 0, 0, G_OPTION_ARG_STRING, &thresholds_text,
      "The cosines to exceed: for rare names, for frequent names, and for people (0.75,0.95,0.85)",
      "LOW,HIGH[,PEOPLE]"},
+    {0},
 };
 
-GOptionEntry *with_embedding_options(const GOptionEntry *options)
+GOptionEntry *options_join(const GOptionEntry *const *lists)
 {
-    GArray *all = g_array_new(true, true, sizeof *options);
-    for (; options->long_name; options++)
-        g_array_append_vals(all, options, 1);
-    g_array_append_vals(all, embedding_options, G_N_ELEMENTS(embedding_options));
+    GArray *all = g_array_new(true, true, sizeof(GOptionEntry));
+    for (; *lists; lists++)
+        for (const GOptionEntry *option = *lists; option->long_name; option++)
+            g_array_append_vals(all, option, 1);
     return (void *)g_array_free(all, false);
 }
 
@@ -48,6 +49,12 @@ static bool read_thresholds(Thresholds *thresholds, GError **error)
     if (!fields[2])
         thresholds->entities = (thresholds->low + thresholds->high) / 2;
     return true;
+}
+
+bool embedding_options_check(GError **error)
+{
+    Thresholds thresholds;
+    return read_thresholds(&thresholds, error);
 }
 
 /* The model is settled as for a crawl. */
@@ -102,6 +109,8 @@ static bool run_steps(Store *store, ConsolidateOptions *options, const Consolida
         /* On classes that are not yet merged, the taxonomy would cost far more than in earnest. */
         if (is_all ? options->dry_run && step == STEP_TAXONOMY : !consolidating->is_chosen[step])
             continue;
+        if (consolidating->cancelled && *consolidating->cancelled)
+            return fail(error, ERROR_CANCELLED, "interrupted");
         if (run_step(store, step, options, consolidating, error))
             continue;
         bool has_stopped = g_error_matches(*error, GPTKB_ERROR, ERROR_LIMIT);

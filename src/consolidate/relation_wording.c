@@ -152,7 +152,8 @@ static bool drop_label_word(const Pair *pair)
 static bool widen_head(const Pair *pair)
 {
     const char *head = phrase_last(pair->old);
-    bool is_wider = !words_are_same(head, phrase_last(pair->new)) && word_implies(head, phrase_last(pair->new));
+    bool is_wider =
+        !words_are_same(head, phrase_last(pair->new)) && word_implies(head, phrase_last(pair->new));
     if (is_wider)
         pair->old->words[pair->old->count - 1] = phrase_last(pair->new);
     return is_wider;

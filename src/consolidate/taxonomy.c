@@ -160,9 +160,8 @@ bool plan_taxonomy_step(StepRun *run, GError **error)
     step_plan_summarize(run->plan, "%s of %s classes placed", progress_count(queue->len).text,
                         progress_count(classes->len).text);
     if (run->unanswered)
-        progress_note(
-            run->options->progress,
-            "%s questions on the taxonomy had no usable answer, so some classes sit higher than they could.",
-            progress_count(run->unanswered).text);
+        progress_note(run->options->progress,
+                      "Some classes sit higher than they could. Questions with no usable answer: %s.",
+                      progress_count(run->unanswered).text);
     return true;
 }

@@ -1,24 +1,28 @@
 #include "kb/statements.h"
 
+#include "kb/merged.h"
+
 struct Statements {
     const Vocabulary *vocabulary;
     QuadSink sink;
     void *context;
     GString *subject, *predicate, *object;
     Changes *removed, *added; /* by corrections */
+    MergedNames *merged;      /* or NULL */
+    Arena arena;
 };
 
 Statements *statements_new(const Vocabulary *vocabulary, QuadSink sink, void *context)
 {
     Statements *statements = g_new(Statements, 1);
-    *statements = (Statements){vocabulary,
-                               sink,
-                               context,
-                               g_string_new(NULL),
-                               g_string_new(NULL),
-                               g_string_new(NULL),
-                               changes_new(NULL),
-                               changes_new(NULL)};
+    *statements = (Statements){.vocabulary = vocabulary,
+                               .sink = sink,
+                               .context = context,
+                               .subject = g_string_new(NULL),
+                               .predicate = g_string_new(NULL),
+                               .object = g_string_new(NULL),
+                               .removed = changes_new(NULL),
+                               .added = changes_new(NULL)};
     return statements;
 }
 
@@ -31,13 +35,42 @@ void statements_free(Statements *statements)
     g_string_free(statements->object, true);
     changes_free(statements->removed);
     changes_free(statements->added);
+    merged_names_free(statements->merged);
+    arena_clear(&statements->arena);
     g_free(statements);
+}
+
+void statements_follow_merges(Statements *statements, Txn *txn)
+{
+    statements->merged = merged_names_new(txn, statements->vocabulary->prefixes);
+}
+
+static bool emit(Statements *statements, Quad quad, QuadSink sink, void *context, GError **error)
+{
+    if (statements->merged) {
+        arena_reset(&statements->arena);
+        if (!merged_names_apply(statements->merged, &quad, &statements->arena))
+            return true;
+    }
+    return sink(context, &quad, error);
+}
+
+static bool gather(void *changes, const Quad *quad, GError **error G_GNUC_UNUSED)
+{
+    changes_add(changes, quad);
+    return true;
+}
+
+static bool is_merged_class(Statements *statements, const Term *class)
+{
+    return statements->merged &&
+           merged_into(statements->merged, MERGED_CLASS, class, &statements->arena).kind != TERM_NONE;
 }
 
 static bool add(Statements *statements, Term subject, Term predicate, Term object, GError **error)
 {
     const Quad quad = {.subject = subject, .predicate = predicate, .object = object};
-    return statements->sink(statements->context, &quad, error);
+    return emit(statements, quad, statements->sink, statements->context, error);
 }
 
 bool statements_add_fact(Statements *statements, Text subject, Text relation, Text object, bool is_entity,
@@ -50,7 +83,8 @@ bool statements_add_fact(Statements *statements, Text subject, Text relation, Te
     bool is_class = term_equal(&predicate, &vocabulary->instance_of);
     Term value = is_entity || is_class ? vocabulary_entity(vocabulary, object, statements->object)
                                        : term_string(object);
-    if (is_class && !is_entity && !add(statements, value, vocabulary->label, term_string(object), error))
+    if (is_class && !is_entity && !is_merged_class(statements, &value) &&
+        !add(statements, value, vocabulary->label, term_string(object), error))
         return false;
     return add(statements, vocabulary_entity(vocabulary, subject, statements->subject), predicate, value,
                error);
@@ -69,8 +103,8 @@ static bool send_position(Statements *statements, Term entity, int layer, Text p
         .subject = entity,
         .predicate = vocabulary->bfs_parent,
         .object = vocabulary_entity(vocabulary, parent.length ? parent : TEXT(""), statements->object)};
-    return (layer < 0 || sink(context, &in_layer, error)) &&
-           (!parent.length || sink(context, &under_parent, error));
+    return (layer < 0 || emit(statements, in_layer, sink, context, error)) &&
+           (!parent.length || emit(statements, under_parent, sink, context, error));
 }
 
 bool statements_add_entity(Statements *statements, Text label, int layer, Text parent, GError **error)
@@ -87,7 +121,8 @@ void statements_promote(Statements *statements, Txn *txn, Text label)
     for (const Quad *quad; (quad = matches_next(matches));) {
         if (vocabulary_is_fact(statements->vocabulary, &quad->predicate)) {
             changes_add(statements->removed, quad);
-            changes_add(statements->added, &(Quad){quad->subject, quad->predicate, entity, quad->graph});
+            emit(statements, (Quad){quad->subject, quad->predicate, entity, quad->graph}, gather,
+                 statements->added, NULL);
         }
     }
 }
@@ -101,12 +136,6 @@ static bool remove_all(Statements *statements, Txn *txn, Term subject, Term pred
     for (const Quad *quad; (quad = matches_next(matches)); found = true)
         changes_add(statements->removed, quad);
     return found;
-}
-
-static bool gather(void *changes, const Quad *quad, GError **error G_GNUC_UNUSED)
-{
-    changes_add(changes, quad);
-    return true;
 }
 
 void statements_move(Statements *statements, Txn *txn, Text label, int layer, Text parent)

@@ -11,6 +11,9 @@ Statements *statements_new(const Vocabulary *vocabulary, QuadSink sink, void *co
 void statements_free(Statements *statements);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Statements, statements_free)
 
+/* From here on, names go where consolidation has merged them. It borrows `txn`, and is called once. */
+void statements_follow_merges(Statements *statements, Txn *txn);
+
 /* The object is an IRI if it is an entity, and a literal otherwise; but that of instanceOf is always an IRI,
  * and gets its label here unless it is an entity. A relation that would pass for the crawl position is
  * left out. */

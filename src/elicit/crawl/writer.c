@@ -158,6 +158,7 @@ static bool write_triples(Writer *writer, Txn *txn, Position from, Position to, 
 {
     g_autoptr(Vocabulary) vocabulary = vocabulary_new(txn);
     g_autoptr(Statements) statements = statements_new(vocabulary, add_quad, writer->model);
+    statements_follow_merges(statements, txn);
     writer->statements = statements;
     writer->txn = txn;
     return write_note(txn, ENTITIES_NOTE, to.entity, error) && write_note(txn, MOVES_NOTE, to.move, error) &&
