@@ -1,7 +1,8 @@
 /* A parsed query, in the algebra of SPARQL 1.1 section 18. It is immutable and lives in one arena.
  *
  * The parser settles all scoping, so that equal numbers mean the same variable everywhere:
- *  - a variable that a subquery does not project has a different number from any outside it;
+ *  - a variable that a subquery does not project has a different number from any outside it, except that
+ *    SELECT * shares all its names, as a plain group does;
  *  - blank nodes in patterns, aggregates, EXISTS results, and keys of GROUP BY and ORDER BY that are
  *    expressions, are hidden variables;
  *  - `*` is spelled out, IRIs are absolute, and {n,m} on a path is written with the other path kinds.

@@ -180,16 +180,14 @@ uint8_t *column_encode(uint32_t values[COLUMN_CAPACITY], size_t count, uint8_t *
 
 /* ---- Decoding ---- */
 
-static size_t count_runs(const uint8_t *changes, size_t count)
+static size_t count_runs(const Kernels *kernels, const uint8_t *changes, size_t count)
 {
-    size_t runs = 1;
-    for (size_t start = 0; start < count; start += 64) {
-        uint64_t bits = 0;
-        memcpy(&bits, changes + start / 8, sizeof bits);
-        size_t used = 8 * packed_bytes(MIN(count - start, 64), 1);
-        runs += (size_t)__builtin_popcountll(GUINT64_FROM_LE(bits) << (64 - used));
-    }
-    return runs;
+    uint64_t words[GROUP_ROWS / 64];
+    memcpy(words, changes, sizeof words);
+    size_t bits = 8 * packed_bytes(count, 1);
+    if (bits % 64)
+        words[bits / 64] = GUINT64_FROM_LE(words[bits / 64]) << (64 - bits % 64);
+    return 1 + kernels->count_bits(words, (bits + 63) / 64);
 }
 
 const uint8_t *column_decode(const Kernels *kernels, const uint8_t *bytes, const uint8_t *end, size_t count,
@@ -209,7 +207,7 @@ const uint8_t *column_decode(const Kernels *kernels, const uint8_t *bytes, const
     size_t patch_count = flags & HAS_PATCHES ? *bytes++ : 0;
     unsigned patch_width = flags & HAS_PATCHES ? *bytes++ : 0;
     const uint8_t *changes = flags & HAS_RUNS ? bytes : NULL;
-    size_t kept = changes ? count_runs(changes, count) : count;
+    size_t kept = changes ? count_runs(kernels, changes, count) : count;
     const uint8_t *packed = bytes + (changes ? packed_bytes(count, 1) : 0);
     const uint8_t *patch_rows = packed + packed_bytes(kept, width);
     const uint8_t *after = patch_rows + patch_count + packed_bytes(patch_count, patch_width);

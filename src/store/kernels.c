@@ -33,7 +33,15 @@ static void expand(const uint32_t *runs, const uint8_t *changes, size_t count, u
     }
 }
 
-const Kernels portable_kernels = {unpack, accumulate, offset, expand};
+G_ALWAYS_INLINE static inline size_t count_bits(const uint64_t *words, size_t count)
+{
+    size_t bits = 0;
+    for (size_t i = 0; i < count; i++)
+        bits += (size_t)__builtin_popcountll(words[i]);
+    return bits;
+}
+
+const Kernels portable_kernels = {unpack, accumulate, offset, expand, count_bits};
 
 #ifdef __x86_64__
 #include <immintrin.h>
@@ -107,9 +115,15 @@ AVX2 static void expand_avx2(const uint32_t *runs, const uint8_t *changes, size_
     }
 }
 
+AVX2 static size_t count_bits_avx2(const uint64_t *words, size_t count)
+{
+    return count_bits(words, count);
+}
+
 const Kernels *kernels_fastest(void)
 {
-    static const Kernels avx2_kernels = {unpack_avx2, accumulate_avx2, offset_avx2, expand_avx2};
+    static const Kernels avx2_kernels = {unpack_avx2, accumulate_avx2, offset_avx2, expand_avx2,
+                                         count_bits_avx2};
     return __builtin_cpu_supports("avx2") ? &avx2_kernels : &portable_kernels;
 }
 #else

@@ -22,6 +22,8 @@ typedef struct {
 
     /* Repeats values: a set bit in `changes` moves on to the next one. Bit 0 is not set. */
     void (*expand)(const uint32_t *runs, const uint8_t *changes, size_t count, uint32_t *values);
+
+    size_t (*count_bits)(const uint64_t *words, size_t count);
 } Kernels;
 
 extern const Kernels portable_kernels;

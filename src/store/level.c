@@ -121,6 +121,10 @@ static void seek_in_block(LevelCursor *cursor, Row key)
 
 void level_cursor_seek(LevelCursor *cursor, Row key)
 {
+    /* As is usual for a small level beside a large one. */
+    if (cursor->at && !row_less(cursor->head, key) &&
+        row_less(group_row(&cursor->group, cursor->at - 1), key))
+        return;
     if (row_less(key, cursor->block_floor) || row_less(cursor->block.last, key)) {
         cursor->block_floor = key;
         enter_block(cursor, level_find_block(&cursor->walker, cursor->level, key, &cursor->block));

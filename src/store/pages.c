@@ -67,7 +67,7 @@ static size_t code_end(const Page *page, size_t index)
     return end ? end : page->bytes.length - sizeof end;
 }
 
-static Text page_code(const Page *page, size_t index)
+static inline Text page_code(const Page *page, size_t index)
 {
     size_t start = index ? code_end(page, index - 1) : sizeof(PageHeader);
     return (Text){page->bytes.data + start, code_end(page, index) - start};
@@ -248,7 +248,9 @@ static void read_stride(Txn *txn, const TermId *ids, size_t count, Page uncached
             wanted[wanted_count++] = (uint8_t)i;
         }
     for (size_t i = 0; i < wanted_count; i++) {
-        if (!find_page(txn, ids[wanted[i]], uncached, &pages[i])) {
+        if (i && ids[wanted[i]] - pages[i - 1].first < pages[i - 1].count) {
+            pages[i] = pages[i - 1];
+        } else if (!find_page(txn, ids[wanted[i]], uncached, &pages[i])) {
             memset(terms, 0, count * sizeof *terms);
             return;
         }

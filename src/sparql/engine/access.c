@@ -156,15 +156,21 @@ static void copy_checked_rows(Reading *reading, const Window *window, size_t sta
 static bool copy_runs(Reading *reading, const Window *window, size_t start, size_t end, uint32_t row)
 {
     size_t kept = reading->access->kept_length;
-    const TermId *first = kept > 0 ? window->column[0] : unbound_column;
-    const TermId *second = kept > 1 ? window->column[1] : unbound_column;
     uint32_t starts[CHUNK_ROWS + 1];
     size_t count = 1;
     starts[0] = (uint32_t)start;
-    for (size_t i = start + 1; i < end; i++) {
-        starts[count] = (uint32_t)i;
-        count += (first[i] != first[i - 1]) | (second[i] != second[i - 1]);
-    }
+    const TermId *first = kept > 0 ? window->column[0] : unbound_column;
+    const TermId *second = kept > 1 ? window->column[1] : first;
+    if (first[start] != first[end - 1])
+        for (size_t i = start + 1; i < end; i++) {
+            starts[count] = (uint32_t)i;
+            count += (first[i] != first[i - 1]) | (second[i] != second[i - 1]);
+        }
+    else if (second[start] != second[end - 1])
+        for (size_t i = start + 1; i < end; i++) {
+            starts[count] = (uint32_t)i;
+            count += second[i] != second[i - 1];
+        }
     starts[count] = (uint32_t)end;
     if (reading->weights && reading->input_weights[row] > 1) {
         for (size_t i = 0; i < count; i++)

@@ -46,16 +46,18 @@ static void count_rows(Aggregator *aggregator, const uint32_t *groups, size_t gr
                        const TermId *weights, size_t count)
 {
     uint64_t *counts = counts_for(aggregator, group_count);
-    uint64_t total = 0;
-    for (size_t i = 0; i < count; i++) {
-        uint64_t weight = (weights ? weight_of(weights[i]) : 1) * (!ids || ids[i]);
-        if (aggregator->is_ungrouped)
-            total += weight;
-        else
-            counts[groups[i]] += weight;
-    }
-    if (total)
+    if (aggregator->is_ungrouped && count) {
+        uint64_t total = ids || weights ? 0 : count;
+        for (size_t i = 0; (ids || weights) && i < count; i++)
+            total += (weights ? weight_of(weights[i]) : 1) * (!ids || ids[i]);
         counts[0] += total;
+    } else if (!ids && !weights) {
+        for (size_t i = 0; i < count; i++)
+            counts[groups[i]]++;
+    } else {
+        for (size_t i = 0; i < count; i++)
+            counts[groups[i]] += (weights ? weight_of(weights[i]) : 1) * (!ids || ids[i]);
+    }
 }
 
 static void accumulate(Aggregator *aggregator, const uint32_t *groups, const TermId *ids, size_t count)

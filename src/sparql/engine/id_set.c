@@ -1,5 +1,7 @@
 #include "sparql/engine/id_set.h"
 
+#include "store/kernels.h"
+
 enum { PAGE_BITS = 19, PAGE_WORDS = (1 << PAGE_BITS) / 64, PAGE_COUNT = 1 << (32 - PAGE_BITS) };
 
 struct IdSet {
@@ -48,7 +50,7 @@ uint64_t id_set_count(const IdSet *set)
 {
     uint64_t count = 0;
     for (size_t i = 0; i < PAGE_COUNT; i++)
-        for (size_t word = 0; set->pages[i] && word < PAGE_WORDS; word++)
-            count += (uint64_t)__builtin_popcountll(set->pages[i][word]);
+        if (set->pages[i])
+            count += kernels_fastest()->count_bits(set->pages[i], PAGE_WORDS);
     return count - (set->pages[0] ? set->pages[0][0] & 1 : 0);
 }

@@ -1,6 +1,6 @@
 #include "sparql/engine/key_set.h"
 
-enum { STRIDE = 64, FIRST_SLOT_BITS = 8, CACHED_SLOT_BITS = 14 };
+enum { STRIDE = 64, FIRST_SLOT_BITS = 8, CACHED_SLOT_BITS = 15 };
 
 static size_t slot_bytes(unsigned bits)
 {
@@ -20,15 +20,15 @@ void key_set_clear(KeySet *set)
     table_clear(&set->keys);
 }
 
-static size_t home_of(uint32_t tag, unsigned slot_bits)
+static size_t home_of(uint64_t tag, unsigned slot_bits)
 {
-    return tag * 0x9E3779B97F4A7C15u >> (64 - slot_bits);
+    return (tag ^ tag >> 29) * 0x9E3779B97F4A7C15u >> (64 - slot_bits);
 }
 
 static void grow(KeySet *set)
 {
     KeySet old = *set;
-    set->slot_bits = old.slot_bits ? old.slot_bits + (old.slot_bits < 20 ? 2 : 1) : FIRST_SLOT_BITS;
+    set->slot_bits = old.slot_bits ? old.slot_bits + (old.slot_bits < 16 ? 2 : 1) : FIRST_SLOT_BITS;
     size_t bytes = slot_bytes(set->slot_bits);
     set->slots = memset(memory_resize(set->keys.limit, NULL, 0, bytes), 0, bytes);
     size_t mask = ((size_t)1 << set->slot_bits) - 1;
@@ -43,14 +43,14 @@ static void grow(KeySet *set)
     memory_resize(set->keys.limit, old.slots, slot_bytes(old.slot_bits), 0);
 }
 
-static inline void make_tags(const KeySet *set, size_t width, const TermId *const *columns, size_t start,
-                             size_t count, uint32_t *tags)
+G_ALWAYS_INLINE static inline void make_tags(const KeySet *set, size_t width, const TermId *const *columns,
+                                             size_t start, size_t count, uint64_t *tags)
 {
     for (size_t i = 0; i < count; i++) {
-        uint64_t hash = 0;
+        uint64_t tag = 0;
         for (size_t column = 0; column < width; column++)
-            hash = (hash + columns[column][start + i]) * 0xD6E8FEB86659FD93u;
-        tags[i] = width == 1 ? columns[0][start + i] : (uint32_t)(hash >> 32);
+            tag = (width > 2 ? tag * 0xD6E8FEB86659FD93u : tag << 32) + columns[column][start + i];
+        tags[i] = tag;
     }
     for (size_t i = 0; set->slot_bits > CACHED_SLOT_BITS && i < count; i++)
         __builtin_prefetch(&set->slots[home_of(tags[i], set->slot_bits)]);
@@ -58,7 +58,7 @@ static inline void make_tags(const KeySet *set, size_t width, const TermId *cons
 
 /* The slot that has the row, or the free one where it belongs. */
 static inline KeySlot *find_slot(const KeySet *set, size_t width, const TermId *const *columns, size_t row,
-                                 uint32_t tag)
+                                 uint64_t tag)
 {
     size_t mask = ((size_t)1 << set->slot_bits) - 1;
     for (size_t place = home_of(tag, set->slot_bits);; place = (place + 1) & mask) {
@@ -66,7 +66,7 @@ static inline KeySlot *find_slot(const KeySet *set, size_t width, const TermId *
         if (!slot->number)
             return slot;
         bool same = slot->tag == tag;
-        for (size_t column = 0; same && width > 1 && column < width; column++)
+        for (size_t column = 0; same && width > 2 && column < width; column++)
             same = set->keys.columns[column][slot->number - 1] == columns[column][row];
         if (same)
             return slot;
@@ -77,7 +77,7 @@ static inline KeySlot *find_slot(const KeySet *set, size_t width, const TermId *
 G_ALWAYS_INLINE static inline void add_stride(KeySet *set, size_t width, const TermId *const *columns,
                                               size_t start, size_t count, uint32_t *restrict numbers)
 {
-    uint32_t tags[STRIDE];
+    uint64_t tags[STRIDE];
     make_tags(set, width, columns, start, count, tags);
     KeySet local = *set;
     for (size_t i = 0; i < count; i++) {
@@ -96,7 +96,9 @@ void key_set_add(KeySet *set, const TermId *const *columns, size_t count, uint32
 {
     for (size_t start = 0; start < count; start += STRIDE) {
         size_t length = MIN(count - start, STRIDE);
-        if (2 * (set->keys.count + length) * sizeof(KeySlot) > slot_bytes(set->slot_bits))
+        /* While a set fits the cache, collisions cost more than free slots do. */
+        size_t slots_per_key = set->slot_bits <= CACHED_SLOT_BITS ? 4 : 2;
+        if (slots_per_key * (set->keys.count + length) * sizeof(KeySlot) > slot_bytes(set->slot_bits))
             grow(set);
         table_reserve(&set->keys, length);
         uint32_t unwanted[STRIDE];
@@ -113,7 +115,7 @@ void key_set_find(const KeySet *set, const TermId *const *columns, size_t count,
 {
     for (size_t start = 0; start < count; start += STRIDE) {
         size_t length = MIN(count - start, STRIDE);
-        uint32_t tags[STRIDE];
+        uint64_t tags[STRIDE];
         make_tags(set, set->keys.width, columns, start, length, tags);
         for (size_t i = 0; i < length; i++)
             numbers[start + i] =

@@ -3,8 +3,8 @@
 
 #include "sparql/engine/table.h"
 
-typedef struct {
-    uint32_t tag;    /* the id itself if there is one column, or else a hash */
+typedef struct __attribute__((packed)) {
+    uint64_t tag;    /* the ids themselves if there are at most two, or else a hash */
     uint32_t number; /* plus one; 0 in a free slot */
 } KeySlot;
 

@@ -188,3 +188,25 @@ static bool finish_order(Stage *const *stages, size_t count, Table *result)
 
 const StepClass order_class = {"order", sizeof(OrderStage), push_order, .close = close_order,
                                .finish = finish_order};
+
+static bool push_cutoff(Stage *stage, const Batch *batch)
+{
+    Stage *sink = stage;
+    while (sink->next)
+        sink = sink->next;
+    const OrderStage *order = (const OrderStage *)sink;
+    if (!order->threshold)
+        return stage_pass_rows(stage, batch);
+    OrderKey key = step_of(order)->keys[0];
+    TermId limit = order->table.columns[0][step_of(order)->wanted - 1];
+    size_t count = 0;
+    for (uint32_t row = 0; row < batch->count; row++) {
+        TermId id = batch->columns[key.variable][row];
+        stage->rows[count] = row;
+        count += !ids_are_ordered(id, limit) || (key.descending ? id >= limit : id <= limit);
+    }
+    stage->out.count = count;
+    return stage_flush(stage, batch);
+}
+
+const StepClass cutoff_class = {"cut off", sizeof(Stage), push_cutoff, .close = NULL};

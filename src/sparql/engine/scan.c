@@ -39,73 +39,94 @@ static Cursor *cursor_for(ScanStage *scan, Order order)
     return scan->cursors[order];
 }
 
-/* The first index from `at` on whose key is not less than `key`. The one at `last` is greater. */
-static inline size_t catch_up(const TermId *keys, size_t at, size_t last, TermId key)
+enum { PROBES_AT_ONCE = 128 };
+
+/* Some probes, and for each the first row of a window whose key is not less than its own. */
+typedef struct {
+    const Row *probes;
+    size_t count;
+    uint8_t starts[PROBES_AT_ONCE];
+} Landing;
+
+/* Takes probes whose matches end within the window. Their searches do not branch, and so overlap. */
+static void land(Landing *landing, const Row *probes, const Row *end, const TermId *keys, size_t key_count)
 {
-    at += keys[at] < key;
-    if (keys[at] >= key)
-        return at;
-    while (at + 16 < last && keys[at + 16] < key)
-        at += 16;
-    for (size_t step = 8; step; step /= 2)
-        at += keys[MIN(at + step, last)] < key ? step : 0;
-    return at + 1;
+    size_t count = 0;
+    size_t most = MIN((size_t)(end - probes), PROBES_AT_ONCE);
+    while (count < most && probes[count].at[0] < keys[key_count - 1])
+        count++;
+    landing->probes = probes;
+    landing->count = count;
+    if (4 * count > 3 * key_count) {
+        for (size_t i = 0, at = 0; i < count; i++) {
+            at += keys[at] < probes[i].at[0];
+            while (keys[at] < probes[i].at[0])
+                at++;
+            landing->starts[i] = (uint8_t)at;
+        }
+        return;
+    }
+    for (size_t i = 0; i < count; i++) {
+        size_t at = 0;
+        for (size_t left = key_count; left > 1; left -= left / 2)
+            at += keys[at + left / 2 - 1] < probes[i].at[0] ? left / 2 : 0;
+        landing->starts[i] = (uint8_t)at;
+    }
 }
 
-/* The probes that merge_window() can do: those whose matches end within the window. */
-static const Row *probes_before(const Row *probe, const Row *end, TermId key)
-{
-    while (probe < end && probe->at[0] < key)
-        probe++;
-    return probe;
-}
-
-static bool merge_window(Reading *reading, const Window *window, const Row *probe, const Row *end)
+static bool emit_landed(Reading *reading, const Window *window, const Landing *landing)
 {
     size_t key_column = reading->access->constant_length;
     unsigned checked = reading->access->bound & ~(1u << key_column);
     const TermId *keys = window->column[key_column];
-    for (size_t at = 0; probe < end; probe++) {
-        at = catch_up(keys, at, window->count - 1, probe->at[0]);
-        size_t stop = at;
-        while (keys[stop] == probe->at[0])
+    for (size_t i = 0; i < landing->count; i++) {
+        Row probe = landing->probes[i];
+        size_t start = landing->starts[i];
+        size_t stop = start;
+        while (keys[stop] == probe.at[0])
             stop++;
-        if (stop > at && !reading_emit(reading, window, at, stop, checked, probe->at[1]))
+        if (stop > start && !reading_emit(reading, window, start, stop, checked, probe.at[1]))
             return false;
     }
     return true;
 }
 
+/* Gives the new length of the output. `wanted`, unless NULL, has the value that each input row needs. */
+G_ALWAYS_INLINE static inline size_t copy_matches(Row probe, const TermId *keys, const TermId *values,
+                                                  size_t match, size_t last, const TermId *wanted,
+                                                  uint32_t *rows, TermId *output, size_t count)
+{
+    do {
+        rows[count] = probe.at[1];
+        output[count] = values[match];
+        count += (keys[match] == probe.at[0]) & (!wanted || values[match] == wanted[probe.at[1]]);
+        match += match < last;
+    } while (keys[match] == probe.at[0]);
+    return count;
+}
+
 /* The same for the usual case: the predicate is constant, so there are few matches, which differ only in
  * their last column. */
-static bool merge_window_simply(Reading *reading, const Window *window, const Row *probe, const Row *end)
+static bool emit_landed_simply(Reading *reading, const Window *window, const Landing *landing)
 {
     Stage *stage = reading->stage;
     const Access *access = reading->access;
     const TermId *keys = window->column[access->constant_length];
     const TermId *values = window->column[ROW_COLUMNS - 1];
     bool checks_value = access->constant_length == 1 && access->bound >> (ROW_COLUMNS - 1);
-    Operand value = access->operands[ROW_COLUMNS - 1];
+    const TermId *wanted =
+        checks_value ? reading->input->columns[access->operands[ROW_COLUMNS - 1].variable] : NULL;
     size_t last = window->count - 1;
-    for (size_t at = 0; probe < end;) {
+    for (size_t i = 0, end = landing->count; i < end;) {
         if (!reading_reserve(reading))
             return false;
         uint32_t *rows = stage->rows;
         TermId *output = reading->outputs[ROW_COLUMNS - 1];
         size_t first = stage->out.count;
         size_t count = first;
-        for (size_t full = stage->capacity - window->count; probe < end && count <= full; probe++) {
-            TermId key = probe->at[0];
-            uint32_t row = probe->at[1];
-            at = catch_up(keys, at, last, key);
-            size_t match = at;
-            do {
-                rows[count] = row;
-                output[count] = values[match];
-                count += keys[match] == key &&
-                         (!checks_value || values[match] == operand_at(value, reading->input, row));
-            } while (match < last && keys[++match] == key);
-        }
+        for (size_t full = stage->capacity - window->count; i < end && count <= full; i++)
+            count = copy_matches(landing->probes[i], keys, values, landing->starts[i], last, wanted, rows,
+                                 output, count);
         if (reading->weights)
             gather(reading->input_weights, rows + first, count - first, reading->weights + first);
         stage->out.count = count;
@@ -119,7 +140,7 @@ static bool is_simple(const Reading *reading)
     size_t key_column = access->constant_length;
     bool merges_runs =
         access->kept_length < ROW_COLUMNS && ((const ScanStep *)reading->stage->step)->fanout > 4;
-    return key_column > 0 && !merges_runs && !access->has_twins &&
+    return key_column > 0 && !merges_runs && !access->operands[ROW_COLUMNS - 1].id && !access->has_twins &&
            (key_column == ROW_COLUMNS - 1 || reading->outputs[key_column] == reading->stage->discarded);
 }
 
@@ -135,11 +156,14 @@ static bool merge(Reading *reading, const RowList *probes)
         cursor_seek(reading->cursor, range.low);
         if (!cursor_window(reading->cursor, range.high, &window))
             break;
-        TermId last_key = window.column[access->constant_length][window.count - 1];
-        const Row *stop = probes_before(probe, end, last_key);
-        if (!(simple ? merge_window_simply : merge_window)(reading, &window, probe, stop))
-            return false;
-        for (probe = stop; probe < end && probe->at[0] == last_key; probe++)
+        const TermId *keys = window.column[access->constant_length];
+        TermId last_key = keys[window.count - 1];
+        for (Landing landing; probe < end && probe->at[0] < last_key; probe += landing.count) {
+            land(&landing, probe, end, keys, window.count);
+            if (!(simple ? emit_landed_simply : emit_landed)(reading, &window, &landing))
+                return false;
+        }
+        for (; probe < end && probe->at[0] == last_key; probe++)
             if (!reading_emit_matches(reading, probe->at[1]))
                 return false;
         if (probe - next_check > PROBES_BETWEEN_CHECKS) {
@@ -151,24 +175,34 @@ static bool merge(Reading *reading, const RowList *probes)
     return true;
 }
 
-/* Joins the rows in scan->probes, which bind the same places. */
-static bool join_probes(ScanStage *scan, const Batch *batch, unsigned given)
+/* Joins `rows` of the batch, which bind the places `given`; with NULL, its first `count`. */
+static bool join_rows(ScanStage *scan, const Batch *batch, unsigned given, const uint32_t *rows, size_t count)
 {
     Access access = access_for((const ScanStep *)scan->stage.step, given);
     Reading reading = {&scan->stage, batch, &access, .cursor = cursor_for(scan, access.order)};
     reading_find_outputs(&reading);
-    RowList *probes = &scan->probes;
     if (access.key_length == access.constant_length) {
-        for (size_t i = 0; i < probes->count; i++)
-            if (!reading_emit_matches(&reading, probes->rows[i].at[1]))
+        for (uint32_t i = 0; i < count; i++)
+            if (!reading_emit_matches(&reading, rows ? rows[i] : i))
                 return false;
         return true;
     }
+    scan->probes.count = 0;
+    scan->probes.limit = scan->scratch.limit = &scan->stage.run->memory;
+    row_list_reserve(&scan->probes, count);
+    scan->probes.count = count;
+    Row *probes = scan->probes.rows;
     const TermId *keys = batch->columns[access.operands[access.constant_length].variable];
-    for (size_t i = 0; i < probes->count; i++)
-        probes->rows[i].at[0] = keys[probes->rows[i].at[1]];
-    row_list_sort(probes, 1, &scan->scratch);
-    return merge(&reading, probes);
+    bool is_sorted = true;
+    for (uint32_t i = 0, previous = 0; i < count; i++) {
+        uint32_t row = rows ? rows[i] : i;
+        is_sorted &= keys[row] >= previous;
+        probes[i].at[0] = previous = keys[row];
+        probes[i].at[1] = row;
+    }
+    if (!is_sorted)
+        row_list_sort(&scan->probes, 1, &scan->scratch);
+    return merge(&reading, &scan->probes);
 }
 
 static unsigned given_in_row(const ScanStep *step, const Batch *batch, size_t row)
@@ -191,29 +225,34 @@ static bool rows_may_differ(const ScanStep *step)
     return false;
 }
 
+static bool join_differing_rows(ScanStage *scan, const Batch *batch)
+{
+    g_autofree uint32_t *rows = g_new(uint32_t, batch->count);
+    const ScanStep *step = (const ScanStep *)scan->stage.step;
+    for (unsigned kinds = 1u << given_in_row(step, batch, 0), done = 0; kinds & ~done;) {
+        unsigned given = (unsigned)__builtin_ctz(kinds & ~done);
+        done |= 1u << given;
+        size_t count = 0;
+        for (uint32_t row = 0; row < batch->count; row++) {
+            unsigned kind = given_in_row(step, batch, row);
+            kinds |= 1u << kind;
+            if (kind == given)
+                rows[count++] = row;
+        }
+        if (!join_rows(scan, batch, given, rows, count))
+            return false;
+    }
+    return true;
+}
+
 static bool push_scan(Stage *stage, const Batch *batch)
 {
     ScanStage *scan = (ScanStage *)stage;
     const ScanStep *step = (const ScanStep *)stage->step;
-    bool may_differ = rows_may_differ(step);
-    scan->probes.limit = scan->scratch.limit = &stage->run->memory;
-    for (unsigned kinds = 1u << given_in_row(step, batch, 0), done = 0; kinds & ~done;) {
-        unsigned given = (unsigned)__builtin_ctz(kinds & ~done);
-        done |= 1u << given;
-        scan->probes.count = 0;
-        row_list_reserve(&scan->probes, batch->count);
-        size_t count = 0;
-        for (uint32_t row = 0; row < batch->count; row++) {
-            unsigned kind = may_differ ? given_in_row(step, batch, row) : given;
-            kinds |= 1u << kind;
-            scan->probes.rows[count].at[1] = row;
-            count += kind == given;
-        }
-        scan->probes.count = count;
-        if (!join_probes(scan, batch, given))
-            return false;
-    }
-    return stage_flush(stage, batch);
+    return (rows_may_differ(step)
+                ? join_differing_rows(scan, batch)
+                : join_rows(scan, batch, given_in_row(step, batch, 0), NULL, batch->count)) &&
+           stage_flush(stage, batch);
 }
 
 static void divide_scan(Stage *stage, size_t part_count, RowList *bounds)

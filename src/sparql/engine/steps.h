@@ -34,7 +34,7 @@ static inline TermId operand_at(Operand operand, const Batch *batch, size_t row)
 
 static inline uint64_t weight_of(TermId weight)
 {
-    return weight ? weight : 1;
+    return weight + !weight;
 }
 
 /* ---- Reading the store ---- */
@@ -176,6 +176,10 @@ typedef struct {
     uint64_t wanted;
 } OrderStep;
 extern const StepClass order_class;
+
+/* Early in a pipeline that ends in an OrderStep with few rows wanted: drops the rows whose first key, a
+ * number or a date, already shows that they will not be among those. */
+extern const StepClass cutoff_class;
 
 /* Hands batches to a function, which threads may call at once. */
 typedef struct {

@@ -11,7 +11,9 @@ static VariableSet keys_of(Planner *planner, const Step *step)
 {
     if (step->class == &group_class && ((const GroupStep *)step)->keys.count)
         return set_of(&planner->arena, ((const GroupStep *)step)->keys);
-    return step->class == &order_class || step->class == &output_class ? (VariableSet){0} : step->uses;
+    bool is_indifferent =
+        step->class == &order_class || step->class == &cutoff_class || step->class == &output_class;
+    return is_indifferent ? (VariableSet){0} : step->uses;
 }
 
 static VariableSet next_keys(Planner *planner, const Step *scan)

@@ -134,9 +134,32 @@ static VariableSet order_variables(Builder *builder, const Pattern *pattern)
     return keys;
 }
 
+/* Right after the scan that binds `key`, if more joins follow. */
+static void insert_cutoff(Builder *builder, Variable key)
+{
+    Step *scan = builder->pipeline->first;
+    while (scan && !(scan->class == &scan_class && set_has(scan->binds, key)))
+        scan = scan->next;
+    Step *join = scan ? scan->next : NULL;
+    while (join && join->class != &scan_class && !join->inner_count)
+        join = join->next;
+    if (!join)
+        return;
+    Step *cutoff = arena_new(builder->arena, Step, 1);
+    *cutoff = (Step){&cutoff_class,
+                     scan->next,
+                     scan,
+                     .input = set_union(builder->arena, scan->input, scan->binds),
+                     .uses = set_with(builder->arena, (VariableSet){0}, key),
+                     .estimate = scan->estimate};
+    scan->next = scan->next->previous = cutoff;
+}
+
 static void plan_order(Builder *builder, const Pattern *pattern, uint64_t wanted)
 {
     Arena *arena = builder->arena;
+    if ((double)wanted < builder->rows / 16)
+        insert_cutoff(builder, pattern->select.order[0].variable);
     OrderStep *step = builder_add(builder, OrderStep, order_class, 40);
     step->step.uses =
         set_union(arena, order_variables(builder, pattern), set_of(arena, pattern->select.projection));
