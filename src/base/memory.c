@@ -5,7 +5,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-enum { HUGE_ARRAY_BYTES = 4 << 20 };
+enum { HUGE_ARRAY_BYTES = 8 << 20 };
 
 bool memory_check(const MemoryLimit *limit, size_t more_bytes, GError **error)
 {

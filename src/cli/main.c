@@ -2,6 +2,7 @@
 #include "cli/suggest.h"
 
 #include <locale.h>
+#include <malloc.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -72,6 +73,9 @@ int main(int argc, char **argv)
 {
     /* Arguments and messages are UTF-8 and numbers have a point, whatever the user's locale. */
     setlocale(LC_CTYPE, "C.UTF-8");
+    /* Queries free and take megabytes each. Handing those back to the system every time costs them a tenth. */
+    mallopt(M_MMAP_THRESHOLD, 8 << 20);
+    mallopt(M_TRIM_THRESHOLD, 32 << 20);
     if (argc < 2) {
         print_help(stderr);
         return EXIT_USAGE;
