@@ -44,4 +44,5 @@ def name_of(label: str) -> str:
 def cached_vectors(kb: Path) -> tuple[list[str], NDArray[np.float32]]:
     with closing(sqlite3.connect(kb / "embeddings.sqlite")) as cache:
         texts, values = zip(*cache.execute("SELECT text, value FROM vector ORDER BY rowid"), strict=True)
-    return list(texts), np.frombuffer(b"".join(values), np.int16).reshape(len(texts), -1) / np.float32(32767)
+    fixed = np.frombuffer(b"".join(values), np.int16).reshape(len(texts), -1)
+    return list(texts), np.divide(fixed, 32767, dtype=np.float32)

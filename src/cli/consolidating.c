@@ -87,16 +87,17 @@ static void report(Step step, const StepResult *result, const Consolidating *con
 }
 
 static bool run_step(Store *store, Step step, ConsolidateOptions *options, const Consolidating *consolidating,
-                     GError **error)
+                     StepResult *result, GError **error)
 {
-    g_auto(StepResult) result = {0};
+    if (consolidating->cancelled && *consolidating->cancelled)
+        return fail(error, ERROR_CANCELLED, "interrupted");
     options->progress = progress_new();
-    bool is_done = consolidate_step(store, consolidating->path, step, options, &result, error);
+    bool is_done = consolidate_step(store, consolidating->path, step, options, result, error);
     g_clear_pointer(&options->progress, progress_free);
     if (is_done)
-        report(step, &result, consolidating);
-    if (result.plan && consolidating->plans)
-        step_plan_write(result.plan, consolidating->plans);
+        report(step, result, consolidating);
+    if (result->plan && consolidating->plans)
+        step_plan_write(result->plan, consolidating->plans);
     return is_done;
 }
 
@@ -104,28 +105,26 @@ static bool run_steps(Store *store, ConsolidateOptions *options, const Consolida
                       GError **error)
 {
     bool is_all = !memchr(consolidating->is_chosen, true, sizeof consolidating->is_chosen);
-    g_autofree char *last_cause = NULL;
+    g_autoptr(GError) skipped = NULL;
     for (Step step = 0; step < STEP_COUNT; step++) {
         /* On classes that are not yet merged, the taxonomy would cost far more than in earnest. */
         if (is_all ? options->dry_run && step == STEP_TAXONOMY : !consolidating->is_chosen[step])
             continue;
-        if (consolidating->cancelled && *consolidating->cancelled)
-            return fail(error, ERROR_CANCELLED, "interrupted");
-        if (run_step(store, step, options, consolidating, error))
+        g_auto(StepResult) result = {0};
+        if (run_step(store, step, options, consolidating, &result, error))
             continue;
-        bool has_stopped = g_error_matches(*error, GPTKB_ERROR, ERROR_LIMIT);
-        bool can_skip = g_error_matches(*error, GPTKB_ERROR, ERROR_NOT_FOUND) && is_all &&
-                        (step == STEP_TAXONOMY || !consolidating->needs_embeddings);
-        if (!has_stopped && !can_skip)
+        if (result.stop == STOP_BUDGET || result.stop == STOP_WAITING) {
+            fprintf(stderr, "%s: stopped: %s\n", step_name(step), (*error)->message);
+            g_clear_error(error);
+            return true;
+        }
+        bool is_needed = !is_all || (step != STEP_TAXONOMY && consolidating->needs_embeddings);
+        if (is_needed || !g_error_matches(*error, GPTKB_ERROR, ERROR_NOT_FOUND))
             return false;
-        bool is_repeated = g_strcmp0(last_cause, (*error)->message) == 0;
-        fprintf(stderr, "%s: %s: %s\n", step_name(step), has_stopped ? "stopped" : "skipped",
-                is_repeated ? "likewise" : (*error)->message);
-        g_free(last_cause);
-        last_cause = g_strdup((*error)->message);
-        g_clear_error(error);
-        if (has_stopped)
-            break;
+        bool is_repeated = skipped && g_str_equal(skipped->message, (*error)->message);
+        fprintf(stderr, "%s: skipped: %s\n", step_name(step), is_repeated ? "likewise" : (*error)->message);
+        g_clear_error(&skipped);
+        skipped = g_steal_pointer(error);
     }
     return true;
 }
@@ -137,7 +136,9 @@ bool consolidate_and_report(const Consolidating *consolidating, GError **error)
     if (!read_thresholds(&options.thresholds, error))
         return false;
     g_autoptr(Store) store = store_open(consolidating->path, STORE_EXISTING, error);
+    if (!store)
+        return false;
     g_autoptr(Plan) crawl =
-        store && consolidating->model ? choose_model(store, consolidating->model, &options, error) : NULL;
-    return !*error && run_steps(store, &options, consolidating, error);
+        consolidating->model ? choose_model(store, consolidating->model, &options, error) : NULL;
+    return (crawl || !consolidating->model) && run_steps(store, &options, consolidating, error);
 }

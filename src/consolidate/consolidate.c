@@ -127,7 +127,9 @@ bool consolidate_step(Store *store, const char *path, Step step, const Consolida
     g_autofree char *settled = read_settled(run->snapshot, step);
     if (is_settled(run, settled))
         return true;
-    if (!steps[step].plan(run, error) || !step_run_end_snapshot(run, error))
+    bool is_planned = steps[step].plan(run, error);
+    result->stop = run->stop;
+    if (!is_planned || !step_run_end_snapshot(run, error))
         return false;
     /* The model may have turned out to be missing, as it was the last time. */
     if (is_settled(run, settled))

@@ -47,12 +47,13 @@ typedef struct {
 typedef struct {
     StepPlan *plan; /* NULL if the step has run on this very data before */
     UpdateCounts counts;
+    Stop stop; /* after an ERROR_CANCELLED: why the model was not asked to the end */
 } StepResult;
 
 void step_result_clear(StepResult *result);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(StepResult, step_result_clear)
 
 /* Runs one step on the KB in the folder `path`. After a failure the KB is as before. ERROR_NOT_FOUND means
- * that the step lacks a model, so others can still run; ERROR_LIMIT that it waits for a budget or a batch. */
+ * that the step lacks a model, so others can still run. */
 bool consolidate_step(Store *store, const char *path, Step step, const ConsolidateOptions *options,
                       StepResult *result, GError **error);

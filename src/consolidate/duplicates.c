@@ -124,12 +124,20 @@ static Overlap find_overlap(const GArray *fewer, const GArray *more, bool is_exa
     return overlap;
 }
 
+static bool is_in_taxonomy(Txn *txn, const Term *class)
+{
+    Quad pattern = {.subject = *class, .predicate = term_iri(TEXT(RDFS_NS "subClassOf"))};
+    return txn_count(txn, &pattern, MATCH_ONE_GRAPH) > 0;
+}
+
 Verdict judge_entities(StepRun *run, const Name *old, const Name *new)
 {
     bool paper = run->options->paper;
     Verdict verdict = paper ? VERDICT_SAME : judge_entity_names(old->words, new->words);
-    if (verdict == VERDICT_WRONG)
-        return verdict;
+    /* Joining two nodes of the taxonomy could give a class two parents, or make a cycle. */
+    if (verdict == VERDICT_WRONG ||
+        (is_in_taxonomy(run->snapshot, &old->iri) && is_in_taxonomy(run->snapshot, &new->iri)))
+        return VERDICT_WRONG;
     g_auto(Profile) a = read_profile(run, &old->iri, &new->iri);
     g_auto(Profile) b = read_profile(run, &new->iri, &old->iri);
     Overlap overlap = find_overlap(a.facts, b.facts, paper);

@@ -194,7 +194,7 @@ const Task *step_run_task(StepRun *run, const Task *model, GError **error)
 bool step_run_ask(StepRun *run, const Interview *interview, GError **error)
 {
     static const char *const causes[] = {
-        [STOP_BUDGET] = "the budget is spent",
+        [STOP_BUDGET] = "the budget is spent (raise --budget, or do without a model: --no-model)",
         [STOP_INTERRUPTED] = "interrupted",
         [STOP_WAITING] = "waiting for result files in the batch folder",
     };
@@ -204,8 +204,7 @@ bool step_run_ask(StepRun *run, const Interview *interview, GError **error)
         run->ledger = kb_open_ledger(run->path, LEDGER_ASK, error);
         run->asker = run->ledger ? asker_new(run->ledger, run->options->model, error) : NULL;
     }
-    Stop stop = STOP_FINISHED;
-    if (!run->asker || !asker_run(run->asker, interview, &stop, error)) {
+    if (!run->asker || !asker_run(run->asker, interview, &run->stop, error)) {
         run->lacks_model = run->options->model_is_optional && (*error)->code != ERROR_CORRUPT;
         if (run->lacks_model) {
             (*error)->code = ERROR_NOT_FOUND;
@@ -213,7 +212,7 @@ bool step_run_ask(StepRun *run, const Interview *interview, GError **error)
         }
         return false;
     }
-    return stop == STOP_FINISHED ||
-           fail(error, stop == STOP_INTERRUPTED ? ERROR_CANCELLED : ERROR_LIMIT,
-                "%s; the answers so far are kept, and the same command goes on from them", causes[stop]);
+    return run->stop == STOP_FINISHED ||
+           fail(error, ERROR_CANCELLED,
+                "%s; the answers so far are kept, and the same command goes on from them", causes[run->stop]);
 }

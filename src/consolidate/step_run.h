@@ -12,6 +12,7 @@ typedef struct {
     Embedder *embedder;
     Ledger *ledger;
     Asker *asker;
+    Stop stop;
     GHashTable *tasks; /* by name; the asker needs them for all its life */
     size_t unanswered;
     StepPlan *plan;
@@ -54,8 +55,7 @@ void names_sort(GArray *names);
 /* A copy of `model` with the instructions of the prompt that has its name. */
 const Task *step_run_task(StepRun *run, const Task *model, GError **error);
 
-/* Puts a task's questions to the model. Stopping short is an ERROR_CANCELLED, or an ERROR_LIMIT if asked for.
- */
+/* Puts a task's questions to the model. Stopping short is an ERROR_CANCELLED. */
 bool step_run_ask(StepRun *run, const Interview *interview, GError **error);
 
 /* The steps. */

@@ -10,4 +10,4 @@ typedef enum { MODEL_VOCABULARY, MODEL_WEIGHTS } ModelFile;
 
 /* Reads the file from `folder`. If that is NULL, from the user's cache, after fetching it if need be.
  * The bytes are exactly those that were published, so their reader need not doubt them. */
-GBytes *model_file_read(const char *folder, ModelFile file, Progress *progress, GError **error);
+GBytes *model_file_read(const char *folder, ModelFile which, Progress *progress, GError **error);

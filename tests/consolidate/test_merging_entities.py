@@ -47,8 +47,9 @@ def test_birth_dates_match_in_any_spelling(alike, born):
         ":Elbe_River p:instanceOf :river ; p:a 1 . :River_Elbe p:instanceOf :river ; p:b 2 .",
         river("Elbe River", "p:a 1, 2, 3, 4, 5") + river("River Elbe", "p:b 1, 2, 3, 4, 5"),
         river("Miami University") + river("University of Miami"),
+        river("Elbe River", "rdfs:subClassOf :River_Elbe") + river("River Elbe", "rdfs:subClassOf :Thing"),
     ],
-    ids=["numerals", "junior", "twins", "born apart", "linked", "only a class", "under 30%", "other words"],
+    ids=["numerals", "junior", "twins", "born apart", "linked", "only a class", "under 30%", "other words", "classes"],
 )
 def test_lookalikes_stay_apart(alike, turtle):
     before = alike.load(turtle).quads()
@@ -64,19 +65,22 @@ def test_facts_links_labels_and_the_earliest_position_move_to_the_best_described
         + ":Hamburg p:river :The_Elbe_River . :Dresden p:bfsParent :The_Elbe_River ."
     ).consolidate("entities")
     assert alike.triples() == {
-        *((":Elbe_River", p, o) for p, o in [
-            ("rdfs:label", '"Elbe River"'),
-            ("skos:altLabel", '"The Elbe River"'),
-            ("skos:altLabel", '"River Elbe"'),
-            ("p:instanceOf", ":river"),
-            ("p:mouth", ":North_Sea"),
-            ("p:length", '"1094 km"'),
-            ("p:source", ":Giant_Mountains"),
-            ("p:city", ":Dresden"),
-            ("p:alsoKnownAs", ":Elbe_River"),
-            ("p:bfsLayer", '"1"^^xsd:integer'),
-            ("p:bfsParent", ":Hamburg"),
-        ]),
+        *(
+            (":Elbe_River", p, o)
+            for p, o in [
+                ("rdfs:label", '"Elbe River"'),
+                ("skos:altLabel", '"The Elbe River"'),
+                ("skos:altLabel", '"River Elbe"'),
+                ("p:instanceOf", ":river"),
+                ("p:mouth", ":North_Sea"),
+                ("p:length", '"1094 km"'),
+                ("p:source", ":Giant_Mountains"),
+                ("p:city", ":Dresden"),
+                ("p:alsoKnownAs", ":Elbe_River"),
+                ("p:bfsLayer", '"1"^^xsd:integer'),
+                ("p:bfsParent", ":Hamburg"),
+            ]
+        ),
         (":Hamburg", "p:river", ":Elbe_River"),
         (":Dresden", "p:bfsParent", ":Elbe_River"),
     }

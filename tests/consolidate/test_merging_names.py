@@ -103,7 +103,10 @@ def test_paper_mode_has_no_guards(alike):
     ("turtle", "merges"),
     [
         (":Cup p:sponsor :Bank, :Mill . :Bank p:sponsors :Cup .", {}),
-        (":Ann p:sibling :Bo . :Bo p:sibling :Ann . :Cy p:sibling :Di . :Di p:siblings :Cy .", {"p:siblings": "p:sibling"}),
+        (
+            ":Ann p:sibling :Bo . :Bo p:sibling :Ann . :Cy p:sibling :Di . :Di p:siblings :Cy .",
+            {"p:siblings": "p:sibling"},
+        ),
         (':A p:award "x", "y" ; p:awards "z" . :B p:award "x" ; p:awards "w" .', {}),
         (':A p:foundIn "1901", "1920" . :B p:foundAt "Nineveh" .', {}),
         ("".join(f":A{n} p:spouse :B{n} ; p:wedded :B{n} ." for n in range(3)), {"p:wedded": "p:spouse"}),

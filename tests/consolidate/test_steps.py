@@ -18,7 +18,8 @@ DATA = """
 :River_Elbe p:instanceOf :Rivers ; p:length "1094" ; p:Mouth :North_Sea ; rdfs:label "River Elbe" .
 :Main p:instanceOf :river .
 :Rhine p:instanceOf :river ; p:mouth :North_Sea ; p:Mouth :North_Sea ; p:length "1233" .
-:Hamburg p:river :River_Elbe ; p:mouth :none ; p:instanceOf "Rivers", "a \\"town\\" } ; DROP ALL #", "A \\"TOWN\\" } ; DROP ALL #" .
+:Hamburg p:river :River_Elbe ; p:mouth :none ;
+    p:instanceOf "Rivers", "a \\"town\\" } ; DROP ALL #", "A \\"TOWN\\" } ; DROP ALL #" .
 """
 
 
@@ -115,7 +116,9 @@ def test_facts_crawled_later_follow_the_merges(alike, gptkb):
 
 
 def test_a_remembered_model_that_is_out_of_reach_is_done_without(alike, gptkb, models):
-    with crawled_model({"Oder": [("instanceOf", "river"), ("cities", "many"), ("city", "one"), ("city", "two")]}) as server:
+    with crawled_model(
+        {"Oder": [("instanceOf", "river"), ("cities", "many"), ("city", "one"), ("city", "two")]}
+    ) as server:
         gptkb("crawl", alike.path, "Oder", "--llm", server.url)
         server.intercept = lambda _: error(401, "this key has expired")
         assert "cannot ask the model that the KB remembers" in alike.consolidate().stderr

@@ -77,7 +77,10 @@ def test_a_model_that_answers_at_random_still_gives_one_tree(gptkb, kb, models):
     def update(subject):
         dice, view = random.Random(subject), json.loads(subject)
         listed = [*view["add"], *dice.sample([*view["branches"], *names, "Thing", "new", "newer"], 3)]
-        edges = [(name, dice.choice([view["node"], *view["branches"][:2], *listed[n + 1 :]])) for n, name in enumerate(listed)]
+        edges = [
+            (name, dice.choice([view["node"], *view["branches"][:2], *listed[n + 1 :]]))
+            for n, name in enumerate(listed)
+        ]
         return {"classes": [{"name": name, "parent": parent} for name, parent in edges]}
 
     models.answers = {
@@ -96,7 +99,9 @@ def test_questions_stay_short_under_a_node_with_many_children(gptkb, kb, models)
     classes = kb_of(gptkb, kb, models, names)
     classes.consolidate("taxonomy")
     assert checked_tree(classes, names)["c199"] == "Work"
-    views = [json.loads(subject) for task in ("taxonomy-branch", "taxonomy-update") for subject in models.subjects(task)]
+    views = [
+        json.loads(subject) for task in ("taxonomy-branch", "taxonomy-update") for subject in models.subjects(task)
+    ]
     assert max(len(view["branches"]) for view in views) == 80
     assert len(models.bodies) < 5 * len(names)
 

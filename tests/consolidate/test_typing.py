@@ -7,7 +7,10 @@ DATES = [f"2001-02-{day}" for day in range(11, 25)]
 
 # For each relation: the values that make it of a kind, and what becomes of the others.
 CASES = {
-    "height": (INTEGERS, {"-5": "-5 integer", "0": "0 integer", "1,234,567": "1234567 integer", "2.50": "2.50 decimal"}),
+    "height": (
+        INTEGERS,
+        {"-5": "-5 integer", "0": "0 integer", "1,234,567": "1234567 integer", "2.50": "2.50 decimal"},
+    ),
     "agent": (INTEGERS, {"007": None, "+49": None, "12 km": None, "1e5": None, "1234567890123456": None, "3,5": None}),
     "population": (INTEGERS, {"12,000": None, "1.500": None}),
     "visitors": (["1,000,000"], {"12,000": "12000 integer"}),

@@ -101,5 +101,7 @@ def test_a_bad_reply_from_an_endpoint_changes_nothing(alike, models, reply, mess
 
 
 def test_other_commands_do_not_load_the_matrix_library(gptkb):
-    loaded = subprocess.run([gptkb.path, "--help"], env={**os.environ, "LD_DEBUG": "files"}, capture_output=True, check=True)
+    loaded = subprocess.run(
+        [gptkb.path, "--help"], env={**os.environ, "LD_DEBUG": "files"}, capture_output=True, check=True
+    )
     assert b"libglib" in loaded.stderr and b"libdnnl" not in loaded.stderr
