@@ -12,6 +12,15 @@ static __typeof__(dnnl_sgemm) *multiply_floats;
 static __typeof__(dnnl_gemm_u8s8s32) *multiply_bytes;
 static void (*set_thread_count)(int count);
 
+#ifdef __SANITIZE_ADDRESS__
+/* GCC 12's leak check misreads the thread-local storage of a library that is loaded late, and may crash. */
+__attribute__((visibility("default"))) const char *__asan_default_options(void);
+const char *__asan_default_options(void)
+{
+    return "intercept_tls_get_addr=0";
+}
+#endif
+
 /* Gives what went wrong, or NULL. */
 static void *load_library(void *unused G_GNUC_UNUSED)
 {
