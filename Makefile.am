@@ -20,6 +20,7 @@ include src/net/local.mk
 include src/rdf/local.mk
 include src/store/local.mk
 include src/redland/local.mk
+include src/search/local.mk
 include src/sparql/local.mk
 include src/llm/local.mk
 include src/embed/local.mk

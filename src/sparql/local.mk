@@ -120,3 +120,5 @@ libgptkb_a_SOURCES += src/sparql/plan/patterns.c
 libgptkb_a_SOURCES += src/sparql/plan/plan.h
 libgptkb_a_SOURCES += src/sparql/plan/planner.c
 libgptkb_a_SOURCES += src/sparql/plan/tables.c
+libgptkb_a_SOURCES += src/sparql/service/search.c
+libgptkb_a_SOURCES += src/sparql/service/search.h

@@ -1,0 +1,10 @@
+libgptkb_a_SOURCES += src/search/names.c
+libgptkb_a_SOURCES += src/search/names.h
+libgptkb_a_SOURCES += src/search/reading.c
+libgptkb_a_SOURCES += src/search/reading.h
+libgptkb_a_SOURCES += src/search/search.c
+libgptkb_a_SOURCES += src/search/search.h
+libgptkb_a_SOURCES += src/search/sieve.c
+libgptkb_a_SOURCES += src/search/sieve.h
+libgptkb_a_SOURCES += src/search/words.c
+libgptkb_a_SOURCES += src/search/words.h
