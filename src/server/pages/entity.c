@@ -1,90 +1,195 @@
-/* An entity's statements, grouped by relation, with its classes first. */
-#include "kb/vocabulary.h"
-#include "rdf/iri.h"
-#include "server/pages/page.h"
+/* An entity's page. Each list is cut short and leads to the whole, so the work for a page is bounded. */
+#include "server/pages/entity.h"
+
 #include "server/pages/pages.h"
+#include "server/pages/subject.h"
 
-enum { MAX_STATEMENTS = 10000 };
+enum { MAX_PATH_STEPS = 40, MAX_CLASSES = 6 };
 
-static bool is_known(Txn *txn, Term entity)
+typedef struct {
+    Order order;
+    const char *name; /* in the view */
+    size_t read_groups, shown_groups, shown_others;
+    GCompareDataFunc compare;
+} Direction;
+
+static int importance(const Page *page, const Group *group)
 {
-    return txn_count(txn, &(Quad){.subject = entity}, MATCH_ONE_GRAPH) ||
-           txn_count(txn, &(Quad){.object = entity}, MATCH_ONE_GRAPH);
+    if (group->relation == page->class_relation)
+        return 2;
+    return page_is_fact(page, group->relation) && group->relation != page->relations[ROLE_TYPE];
 }
 
-/* Browsers and other crawlers escape names differently, so the name is tried as it came, as we would
- * spell its label, and with no escapes. Gives TERM_NONE if the KB knows none of them. */
-static Term find_entity(Visit *visit, const Vocabulary *vocabulary, Text label)
+static int compare_by_name(const void *left, const void *right, void *page)
 {
-    g_autoptr(GString) ours = g_string_new(NULL);
-    iri_append_name(ours, label);
-    g_autofree char *unescaped = g_uri_unescape_string(visit->rest, NULL);
-    const char *names[] = {visit->rest, ours->str, unescaped};
-    for (size_t i = 0; i < G_N_ELEMENTS(names) && names[i]; i++) {
-        g_autofree char *iri = g_strdup_printf("%.*s%s", TEXT_ARGS(vocabulary->entities), names[i]);
-        if (iri_is_valid(text_of(iri)) && is_known(visit->txn, term_iri(text_of(iri))))
-            return term_iri(arena_copy(&visit->request->arena, text_of(iri)));
+    const Group *a = left, *b = right;
+    int order = importance(page, b) - importance(page, a);
+    if (!order && a->name.text.length && b->name.text.length)
+        order = g_ascii_strncasecmp(a->name.text.data, b->name.text.data,
+                                    MIN(a->name.text.length, b->name.text.length));
+    return order ? order : text_compare(a->name.text, b->name.text);
+}
+
+static int compare_by_count(const void *left, const void *right, void *page)
+{
+    const Group *a = left, *b = right;
+    int order = importance(page, b) - importance(page, a);
+    return order ? order : (a->count < b->count) - (a->count > b->count);
+}
+
+static const Direction outgoing = {ORDER_SPO, "outgoing", 300, 300, 30, compare_by_name};
+static const Direction incoming = {ORDER_OPS, "incoming", 300, 12, 6, compare_by_count};
+
+static void read_others(Page *page, TermId id, const Direction *direction, Group *group)
+{
+    size_t most = MIN(group->count, direction->shown_others);
+    Row *rows = arena_new(page->arena, Row, most);
+    group->other_count =
+        reading_rows(&page->reading, select_two(direction->order, id, group->relation), 0, most, rows);
+    group->others = arena_new(page->arena, Link, most);
+    for (size_t i = 0; i < group->other_count; i++)
+        group->others[i] = direction == &outgoing ? link_to_object(page, group->relation, rows[i].at[2])
+                                                  : link_to(page, rows[i].at[2], AS_ENTITY);
+}
+
+static Groups read_groups(Page *page, TermId id, const Direction *direction)
+{
+    g_autoptr(GArray) tallies =
+        reading_tally(&page->reading, select_one(direction->order, id), direction->read_groups);
+    if (tallies->len > direction->shown_groups)
+        tallies_keep_largest(tallies, direction->shown_groups);
+    Groups groups = {arena_new(page->arena, Group, tallies->len), tallies->len};
+    for (size_t i = 0; i < groups.count; i++) {
+        const Tally *tally = &g_array_index(tallies, Tally, i);
+        groups.items[i] = (Group){tally->id, link_to(page, tally->id, AS_RELATION), .count = tally->count};
+        read_others(page, id, direction, &groups.items[i]);
     }
-    return (Term){0};
+    g_qsort_with_data(groups.items, (int)groups.count, sizeof(Group), direction->compare, page);
+    return groups;
 }
 
-static Text find_label(Visit *visit, const Vocabulary *vocabulary, Term entity, Text otherwise)
+static Text address_of_rest(Page *page, TermId id, const Direction *direction, TermId relation)
 {
-    /* The second is how some published data spells rdfs:label. */
-    const Term relations[] = {vocabulary->label,
-                              term_iri(TEXT("https://www.w3.org/2000/01/rdf-schema#label"))};
-    for (size_t i = 0; i < G_N_ELEMENTS(relations); i++) {
-        g_autoptr(Matches) matches =
-            txn_match(visit->txn, &(Quad){.subject = entity, .predicate = relations[i]}, MATCH_ONE_GRAPH);
-        const Quad *quad = matches_next(matches);
-        if (quad)
-            return arena_copy(&visit->request->arena, quad->object.text);
+    return direction == &outgoing ? address_of_statements(page, id, relation, NO_ID)
+                                  : address_of_statements(page, NO_ID, relation, id);
+}
+
+static void add_groups(Page *page, TermId id, const Direction *direction, Groups groups)
+{
+    if (!groups.count)
+        return;
+    View *section = view_append(page->view, direction->name);
+    uint64_t total = reading_count(&page->reading, select_one(direction->order, id)), grouped = 0;
+    for (const Group *group = groups.items; group < groups.items + groups.count; group++) {
+        View *view = view_append_link(section, "groups", group->name);
+        for (size_t i = 0; i < group->other_count; i++)
+            view_append_link(view, "others", group->others[i]);
+        view_set_count(view, "count", group->count);
+        view_set(view, "minor", importance(page, group) ? TEXT("") : TEXT("yes"));
+        view_set(view, "more",
+                 group->count > group->other_count ? address_of_rest(page, id, direction, group->relation)
+                                                   : TEXT(""));
+        grouped += group->count;
     }
-    return otherwise;
+    view_set_count(section, "total", total);
+    view_set(section, "all", grouped < total ? address_of_rest(page, id, direction, NO_ID) : TEXT(""));
 }
 
-static void add_statements(Visit *visit, View *view, const Quad *pattern, const Term *left_out)
+static bool add_statements(Page *page, const Entity *entity, G_GNUC_UNUSED GError **error)
 {
-    g_autoptr(Matches) matches = txn_match(visit->txn, pattern, MATCH_ONE_GRAPH);
-    Term relation = {0};
-    View *group = NULL;
-    const Quad *quad;
-    for (size_t count = 0; count < MAX_STATEMENTS && (quad = matches_next(matches)); count++) {
-        if (term_equal(&quad->predicate, left_out))
-            continue;
-        if (!term_equal(&quad->predicate, &relation)) {
-            relation = term_copy(&visit->request->arena, &quad->predicate);
-            group = view_append(view, "groups");
-            page_set_term(visit, view_append(group, "relation"), &relation);
-        }
-        page_set_term(visit, view_append(group, "objects"), &quad->object);
+    add_groups(page, entity->id, &outgoing, entity->outgoing);
+    add_groups(page, entity->id, &incoming, entity->incoming);
+    return true;
+}
+
+static const Group *find_group(Groups groups, TermId relation)
+{
+    static const Group none;
+    for (size_t i = 0; i < groups.count; i++)
+        if (groups.items[i].relation == relation)
+            return &groups.items[i];
+    return &none;
+}
+
+static bool add_identity(Page *page, const Entity *entity, G_GNUC_UNUSED GError **error)
+{
+    const Group *classes = find_group(entity->outgoing, page->class_relation);
+    for (size_t i = 0; i < MIN(classes->other_count, MAX_CLASSES); i++)
+        view_append_link(page->view, "classes", classes->others[i]);
+    const Group *aliases = find_group(entity->outgoing, page->reading.name_relations[ALIAS_RELATION]);
+    for (size_t i = 0; i < aliases->other_count; i++)
+        view_append_link(page->view, "aliases", aliases->others[i]);
+    view_set(page->view, "has_aliases", aliases->count ? TEXT("yes") : TEXT(""));
+
+    Term term = page_term(page, entity->id);
+    if (reading_first(&page->reading, select_two(ORDER_OPS, entity->id, page->class_relation)))
+        view_set(page->view, "as_class", address_of(page, &term, AS_CLASS));
+    if (term.kind == TERM_IRI)
+        view_set(page->view, "as_query",
+                 address_of_query(page, page_format(page, "SELECT * {\n  <%.*s> ?relation ?object\n}",
+                                                    TEXT_ARGS(term.text))));
+    return true;
+}
+
+static bool contains(const TermId *ids, size_t count, TermId id)
+{
+    while (count && ids[count - 1] != id)
+        count--;
+    return count > 0;
+}
+
+/* Loaded or merged parents may go round in a circle. */
+static bool add_path_from_seed(Page *page, const Entity *entity, G_GNUC_UNUSED GError **error)
+{
+    TermId steps[MAX_PATH_STEPS], step = entity->id;
+    size_t count = 0;
+    for (; step && count < MAX_PATH_STEPS && !contains(steps, count, step); count++) {
+        steps[count] = step;
+        step = reading_first(&page->reading, select_two(ORDER_SPO, step, page->relations[ROLE_PARENT]));
     }
+    const Group *layer = find_group(entity->outgoing, page->relations[ROLE_LAYER]);
+    if (count == 1 && !layer->other_count)
+        return true;
+    View *path = view_append(page->view, "path");
+    view_set(path, "layer", layer->other_count ? layer->others[0].text : TEXT(""));
+    view_set(path, "is_cut", step ? TEXT("yes") : TEXT(""));
+    while (--count)
+        view_append_link(path, "steps", link_to(page, steps[count], AS_ENTITY));
+    return true;
 }
 
-static Text label_of_name(Visit *visit)
+static EntitySection *const sections[] = {
+    add_identity, add_statements, add_path_from_seed, add_neighbourhood, add_crawl_state,
+};
+
+static bool fill_entity(Page *page, TermId id, GError **error)
 {
-    g_autofree char *name = g_utf8_make_valid(visit->rest, -1);
-    g_autoptr(GString) label = g_string_new(NULL);
-    iri_append_label(label, text_of(name));
-    return arena_copy(&visit->request->arena, (Text){label->str, label->len});
+    Entity entity = {id, link_to(page, id, AS_ENTITY), read_groups(page, id, &outgoing),
+                     read_groups(page, id, &incoming)};
+    for (size_t i = 0; i < G_N_ELEMENTS(sections); i++)
+        if (!sections[i](page, &entity, error))
+            return false;
+    return true;
+}
+
+static bool fill_answers(Page *page, TermId id, GError **error)
+{
+    return add_attempts(page, &(Entity){id, .link = link_to(page, id, AS_ENTITY)}, error);
+}
+
+static bool is_entity(Page *page, TermId id)
+{
+    return !id_in(id, FIRST_LITERAL_ID, FIRST_BLANK_ID) && !id_is_inline(id) &&
+           reading_mentions(&page->reading, id);
 }
 
 bool handle_entity_page(Visit *visit, GError **error)
 {
-    g_autoptr(Vocabulary) vocabulary = vocabulary_new(visit->txn);
-    Text label = label_of_name(visit);
-    Term entity = find_entity(visit, vocabulary, label);
-    if (entity.kind == TERM_NONE) {
-        response_set_status(visit->response, STATUS_NOT_FOUND);
-        return page_send(visit, "unknown", page_view_new(visit, label), error);
-    }
-    View *view = page_view_new(visit, find_label(visit, vocabulary, entity, label));
-    view_set(view, "iri", entity.text);
-    uint64_t count = txn_count(visit->txn, &(Quad){.subject = entity}, MATCH_ONE_GRAPH);
-    view_set_count(view, "statement_count", count);
-    if (count > MAX_STATEMENTS)
-        view_set_count(view, "shown_count", MAX_STATEMENTS);
-    add_statements(visit, view, &(Quad){.subject = entity, .predicate = vocabulary->instance_of}, &(Term){0});
-    add_statements(visit, view, &(Quad){.subject = entity}, &vocabulary->instance_of);
-    return page_send(visit, "entity", view, error);
+    static const SubjectPage entity = {AS_ENTITY, MERGED_ENTITY, "entity", is_entity, fill_entity};
+    static const SubjectPage answers = {AS_ENTITY, MERGED_ENTITY, "answers", is_entity, fill_answers};
+    g_auto(Page) page = page_open(visit);
+    if (!subject_is_named(&page))
+        return page_redirect(&page, page_format(&page, "%ssearch", page.root.data), error);
+    bool wants_answers = text_equal(page_parameter(&page, "view"), TEXT("answer"));
+    return subject_page_answer(&page, wants_answers ? &answers : &entity, error);
 }
