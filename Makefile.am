@@ -54,6 +54,8 @@ dist_completion_DATA = completion/gptkb
 EXTRA_DIST += LICENSE pyproject.toml .ci .clang-format .clang-tidy bench demo docs scripts tests
 dist-hook:
 	chmod -R u+w $(distdir)
+	$(srcdir)/scripts/fetch-yasgui
+	cp -R $(srcdir)/web/static/yasgui $(distdir)/web/static/
 	find $(distdir) \( -name __pycache__ -o -name .deps -o -name .dirstamp -o -name '*.o' \) -prune -exec rm -r {} +
 	cd $(distdir) && rm -f $(check_PROGRAMS) $(EXTRA_PROGRAMS)
 

@@ -19,5 +19,8 @@ dnl oneDNN is loaded on demand, so the build needs only its header.
 AC_CHECK_HEADER([dnnl.h], [], [AC_MSG_ERROR([oneDNN is missing; on Debian, install libdnnl-dev])])
 AC_SEARCH_LIBS([dlopen], [dl])
 
+dnl A release has the query editor's files; a checkout gets them here.
+"$srcdir/scripts/fetch-yasgui" || AC_MSG_WARN([YASGUI is missing, so the query page gets a plain form])
+
 AC_CONFIG_FILES([Makefile])
 AC_OUTPUT

@@ -1,8 +1,16 @@
 #include "kb/folder.h"
 
+#define LEDGER_FILE "ledger.sqlite"
+
+bool kb_has_ledger(const char *path)
+{
+    g_autofree char *file = g_build_filename(path, LEDGER_FILE, NULL);
+    return g_file_test(file, G_FILE_TEST_EXISTS);
+}
+
 Ledger *kb_open_ledger(const char *path, LedgerMode mode, GError **error)
 {
-    g_autofree char *file = g_build_filename(path, "ledger.sqlite", NULL);
+    g_autofree char *file = g_build_filename(path, LEDGER_FILE, NULL);
     return ledger_open(file, mode, error);
 }
 

@@ -3,6 +3,8 @@
 
 #include "llm/ledger.h"
 
+bool kb_has_ledger(const char *path);
+
 /* With LEDGER_READ it is an ERROR_NOT_FOUND if no model was ever asked for this KB. */
 Ledger *kb_open_ledger(const char *path, LedgerMode mode, GError **error);
 

@@ -1,5 +1,5 @@
-libgptkb_a_SOURCES += src/search/names.c
-libgptkb_a_SOURCES += src/search/names.h
+libgptkb_a_SOURCES += src/search/name_list.c
+libgptkb_a_SOURCES += src/search/name_list.h
 libgptkb_a_SOURCES += src/search/reading.c
 libgptkb_a_SOURCES += src/search/reading.h
 libgptkb_a_SOURCES += src/search/search.c

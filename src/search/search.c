@@ -1,6 +1,6 @@
 #include "search/search.h"
 
-#include "search/names.h"
+#include "search/name_list.h"
 #include "search/words.h"
 
 /* Of those that bear one name, so many are ranked. */
@@ -8,11 +8,11 @@ enum { MAX_NAMESAKES = SEARCH_MAX_HITS };
 
 struct SearchIndex {
     GMutex lock;
-    Names names;
+    NameList names;
 };
 
 typedef struct {
-    const Names *names;
+    const NameList *names;
     Reading *reading;
     GString *query, *words;
     SieveTest test;
@@ -29,7 +29,7 @@ SearchIndex *search_index_new(void)
 void search_index_free(SearchIndex *index)
 {
     if (index)
-        names_clear(&index->names);
+        name_list_clear(&index->names);
     g_free(index);
 }
 
@@ -77,7 +77,7 @@ static bool has_label(Reading *reading, TermId iri)
 
 static bool passes(Search *search, const Term *name)
 {
-    words_of_term(search->words, name);
+    words_fold_term(search->words, name);
     return search->test == SIEVE_WHOLE ? g_string_equal(search->words, search->query)
                                        : words_match(search->words, search->query);
 }
@@ -90,7 +90,7 @@ static bool confirm(void *context, const TermId *candidates, size_t count)
     Term terms[SIEVE_MAX_VISITED];
     ids[0] = NO_ID;
     for (size_t i = 0; i < count; i++)
-        ids[i] = names_may_have(search->names, candidates[i]) ? candidates[i] : NO_ID;
+        ids[i] = name_list_may_have(search->names, candidates[i]) ? candidates[i] : NO_ID;
     txn_terms(search->reading->txn, ids, count, &arena, terms);
     for (size_t i = 0; i < count && search->hits->len < search->limit; i++) {
         if (!passes(search, &terms[i]))
@@ -119,7 +119,7 @@ GArray *search_find(SearchIndex *index, Reading *reading, Text query, size_t lim
         .entities = entities,
     };
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&index->lock);
-    names_catch_up(&index->names, reading->txn);
+    name_list_catch_up(&index->names, reading->txn);
     for (search.test = SIEVE_WHOLE; index->names.sieve && search.test <= SIEVE_PREFIXES; search.test++)
         sieve_sift(index->names.sieve, query_words, search.test, confirm, &search);
     return g_array_set_size(search.hits, MIN(search.hits->len, search.limit));

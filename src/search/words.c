@@ -64,7 +64,7 @@ void words_fold(GString *words, Text text)
         g_string_truncate(words, words->len - 1);
 }
 
-void words_of_term(GString *words, const Term *term)
+void words_fold_term(GString *words, const Term *term)
 {
     Text name = term->kind == TERM_IRI ? iri_local_name(term->text) : term->text;
     if (term->kind != TERM_IRI || !memchr(name.data, '%', name.length)) {

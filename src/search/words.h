@@ -10,7 +10,7 @@
 void words_fold(GString *words, Text text);
 
 /* The words of a literal, or of an IRI's last part. */
-void words_of_term(GString *words, const Term *term);
+void words_fold_term(GString *words, const Term *term);
 
 /* Whether each word of `query` starts some word of `name`. Both are folded. */
 bool words_match(const GString *name, const GString *query);

@@ -103,7 +103,8 @@ static bool answer(Download *download, const ByteRange *range, GError **error)
 {
     const Request *request = download->visit->request;
     Response *response = download->visit->response;
-    const char *needed = request_header(request, "If-Match"), *held = request_header(request, "If-None-Match");
+    const char *needed = request_header(request, "If-Match"),
+               *held = request_header(request, "If-None-Match");
     const char *begun = request_header(request, "If-Range");
     response_add_header(response, "ETag", dump_tag(download->dump));
     response_add_header(response, "Cache-Control", "no-cache");
@@ -139,8 +140,8 @@ bool handle_dump(Visit *visit, GError **error)
     /* While it was open, a crawl could reuse none of the store's pages. */
     g_clear_pointer(&visit->txn, txn_free);
     ByteRange range = {0};
-    bool has_range = visit->request->method == METHOD_GET &&
-                     read_range(request_header(visit->request, "Range"), &range);
+    bool has_range =
+        visit->request->method == METHOD_GET && read_range(request_header(visit->request, "Range"), &range);
     g_autoptr(Dump) dump = choose_dump(visit, kind, has_range && range.first != 0, error);
     return dump && answer(&(Download){visit, kind, .dump = dump}, has_range ? &range : NULL, error);
 }

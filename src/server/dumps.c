@@ -94,7 +94,8 @@ static bool write_quads(Dump *dump, GError **error)
     g_autoptr(Output) output = output_new(append, dump);
     g_autoptr(Compressor) compressor = compressor_new(compression_of_path(dump->kind->file), output);
     DumpOptions options = {rdf_syntax_of_path(dump->kind->file), prefixes, .cancelled = &dump->cancelled};
-    return kb_dump(txn, &options, compressor_output(compressor), error) && compressor_finish(compressor, error);
+    return kb_dump(txn, &options, compressor_output(compressor), error) &&
+           compressor_finish(compressor, error);
 }
 
 static void *write_dump(void *context)

@@ -60,6 +60,7 @@ static bool answer_query(Visit *visit, Text text, GError **error)
     RunOptions options;
     if (!read_run_options(visit, "default-graph-uri", "named-graph-uri", &options, error))
         return false;
+    options.search = visit->site->search;
     g_autofree char *address = setting_get(visit->txn, SETTING_BASE);
     g_autoptr(Query) query = query_parse(text, &(ParseOptions){.address = address}, error);
     const ResultFormat *format = query ? negotiate_format(visit, query->form, error) : NULL;

@@ -9,4 +9,3 @@ bool routes_dispatch(void *site, Request *request, Response *response, GError **
 Handler handle_sparql;      /* endpoint.c */
 Handler handle_graph_store; /* graph_store.c */
 Handler handle_dump;        /* downloads.c */
-Handler handle_ontology;

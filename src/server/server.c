@@ -1,5 +1,6 @@
 #include "server/server.h"
 
+#include "search/search.h"
 #include "server/http/http_server.h"
 #include "server/routes.h"
 #include "sparql/service.h"
@@ -17,7 +18,13 @@ static bool open_site(Site *site, const char *path, const ServerOptions *options
     if (options->allowed_services && !(site->services = service_policy_new(options->allowed_services, error)))
         return false;
     site->store = store_open(path, STORE_EXISTING, error);
-    site->templates = site->store ? templates_new(error) : NULL;
+    if (!site->store)
+        return false;
+    site->path = g_strdup(path);
+    site->search = search_index_new();
+    site->memos = memos_new();
+    site->dumps = dumps_new(site->store, path);
+    site->templates = templates_new(error);
     return site->templates != NULL;
 }
 
@@ -50,6 +57,10 @@ void server_stop(Server *server)
         return;
     http_server_stop(server->http);
     templates_free(server->site.templates);
+    dumps_free(server->site.dumps);
+    memos_free(server->site.memos);
+    search_index_free(server->site.search);
+    g_free(server->site.path);
     store_close(server->site.store);
     service_policy_free(server->site.services);
     g_free(server->site.token_digest);

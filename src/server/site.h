@@ -2,14 +2,20 @@
 #pragma once
 
 #include "rdf/prefixes.h"
+#include "server/dumps.h"
 #include "server/http/request.h"
 #include "server/http/response.h"
+#include "server/memo.h"
 #include "server/template.h"
 #include "sparql/execute.h"
 
-/* It does not change while the server runs. */
+/* Its fields do not change while the server runs. */
 typedef struct {
+    char *path; /* of the KB's folder */
     Store *store;
+    SearchIndex *search;
+    Memos *memos;
+    Dumps *dumps;
     Templates *templates;
     ServicePolicy *services; /* NULL if SERVICE and LOAD may reach nothing */
     char *token_digest;      /* NULL if nobody may write */

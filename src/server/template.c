@@ -1,11 +1,10 @@
 #include "server/template.h"
 
+#include "base/progress.h"
 #include "base/resource.h"
 #include "rdf/escape.h"
 
 #include <assert.h>
-#include <gio/gio.h>
-#include <inttypes.h>
 
 /* ---- Views ---- */
 
@@ -54,11 +53,7 @@ void view_set(View *view, const char *name, Text value)
 
 void view_set_count(View *view, const char *name, uint64_t count)
 {
-    g_autoptr(GString) digits = g_string_new(NULL);
-    g_string_printf(digits, "%" PRIu64, count);
-    for (gssize at = (gssize)digits->len - 3; at > 0; at -= 3)
-        g_string_insert_c(digits, at, ',');
-    view_set(view, name, arena_copy(view->arena, (Text){digits->str, digits->len}));
+    view_set(view, name, arena_copy(view->arena, text_of(progress_count(count).text)));
 }
 
 View *view_append(View *view, const char *name)
@@ -139,15 +134,16 @@ Templates *templates_new(GError **error)
 {
     Templates *templates = g_new0(Templates, 1);
     templates->by_name = g_hash_table_new(g_str_hash, g_str_equal);
-    g_auto(GStrv) files = g_resources_enumerate_children("/gptkb/web", G_RESOURCE_LOOKUP_FLAGS_NONE, NULL);
+    g_auto(GStrv) files = resource_paths("web");
     for (char **file = files; *file; file++) {
         if (!g_str_has_suffix(*file, ".html"))
             continue;
-        const char *name = arena_copy(&templates->arena, (Text){*file, strlen(*file) - strlen(".html")}).data;
+        Text stem = {*file, strlen(*file) - strlen(".html")};
+        const char *name = arena_copy(&templates->arena, text_from(stem, strlen("web/"))).data;
         const char *source = template_source(name).data;
         Piece *first;
         if (!read_pieces(&templates->arena, &source, NULL, &first, error)) {
-            g_prefix_error(error, "web/%s: ", *file);
+            g_prefix_error(error, "%s: ", *file);
             templates_free(templates);
             return NULL;
         }

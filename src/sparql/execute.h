@@ -12,6 +12,9 @@ typedef bool (*SolutionSink)(void *context, const Term *terms, GError **error);
 /* Which addresses SERVICE and LOAD may reach; see sparql/service.h. */
 typedef struct ServicePolicy ServicePolicy;
 
+/* See search/search.h. */
+typedef struct SearchIndex SearchIndex;
+
 enum { DEFAULT_TIME_LIMIT_SECONDS = 60 };
 #define DEFAULT_MEMORY_LIMIT_BYTES ((size_t)2 << 30)
 
@@ -22,6 +25,7 @@ typedef struct {
     const atomic_bool *cancelled;  /* any thread may set it; or NULL */
     const Dataset *dataset;        /* replaces the query's own; or NULL */
     const ServicePolicy *services; /* or NULL */
+    SearchIndex *search;           /* for a snapshot; with NULL, a query that searches builds its own */
     bool plain;      /* no rewrites, reordering, shortcuts or threads: the reference for tests */
     Output *explain; /* gets the plan, with estimated and actual rows and times; or NULL */
 } RunOptions;

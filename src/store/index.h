@@ -15,6 +15,9 @@ TermId txn_id(Txn *txn, const Term *term);
  * any id after a failure give TERM_NONE. Many at once are much faster. */
 void txn_terms(Txn *txn, const TermId *ids, size_t count, Arena *arena, Term *terms);
 
+/* The id that the next IRI will get, unless it comes as a predicate. */
+TermId txn_iri_end(Txn *txn);
+
 /* ---- Graphs. NO_ID is the default graph. ---- */
 
 /* The named graphs, as an ascending array of TermId. */

@@ -28,6 +28,11 @@ static TermId section_end(const Header *header, Section section)
     return section_starts[section] + header->term_counts[section];
 }
 
+TermId txn_iri_end(Txn *txn)
+{
+    return section_end(&txn->header, SECTION_IRIS);
+}
+
 static Section section_of(TermId id)
 {
     Section section = SECTION_IRIS;

@@ -169,3 +169,12 @@ void store_close(Store *store)
     }
     g_mutex_unlock(&open_stores_mutex);
 }
+
+int64_t store_modified(Store *store)
+{
+    int file = -1;
+    struct stat status;
+    if (mdb_env_get_fd(store->environment, &file) != MDB_SUCCESS || fstat(file, &status) != 0)
+        return 0;
+    return (int64_t)status.st_mtim.tv_sec * G_USEC_PER_SEC + status.st_mtim.tv_nsec / 1000;
+}

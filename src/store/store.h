@@ -21,6 +21,9 @@ Store *store_open(const char *path, StoreMode mode, GError **error);
 void store_close(Store *store);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Store, store_close)
 
+/* When its file was last written, in microseconds since 1970; or 0. */
+int64_t store_modified(Store *store);
+
 /* ---- Transactions ---- */
 
 /* A snapshot. It neither waits nor makes others wait, costs about a microsecond, and may move between

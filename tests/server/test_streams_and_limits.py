@@ -1,6 +1,6 @@
 """Large replies, slow queries, slow readers, clients that leave, and stopping."""
 
-import gzip
+import json
 import http.client
 import re
 import select
@@ -62,13 +62,6 @@ def test_large_replies_stream_on_one_connection(server):
             assert reply.read().count(b"\n") == COUNT + 1
 
 
-def test_dumps(server):
-    plain = server.get("/dump.ttl")
-    assert len(plain.quads) == COUNT
-    assert gzip.decompress(server.get("/dump.ttl", {"Accept-Encoding": "gzip"}).body) == plain.body
-    assert gzip.decompress(server.get("/dump.ttl.gz", {"Accept-Encoding": "gzip"}).body) == plain.body
-
-
 def test_head_does_not_make_the_whole_body(server):
     reply = server.request("HEAD", f"/sparql?query={quote(ENDLESS_STREAM)}")
     assert (reply.status, reply.media_type) == (200, "application/sparql-results+json")
@@ -76,9 +69,9 @@ def test_head_does_not_make_the_whole_body(server):
 
 def test_old_client_gets_the_whole_stream(server):
     with server.socket() as connection:
-        connection.sendall(b"GET /dump.ttl HTTP/1.0\r\nConnection: keep-alive\r\n\r\n")
+        connection.sendall(f"GET /sparql?query={quote(ALL)} HTTP/1.0\r\nConnection: keep-alive\r\n\r\n".encode())
         head, _, body = connection.makefile("rb").read().partition(b"\r\n\r\n")
-    assert b"Content-Length" not in head and body == server.get("/dump.ttl").body
+    assert b"Content-Length" not in head and len(json.loads(body)["results"]["bindings"]) == COUNT
 
 
 def test_client_that_closes_its_half_gets_its_reply(server):

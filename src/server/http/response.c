@@ -80,8 +80,9 @@ Output *response_body(Response *response, const char *media_type)
     response_add_header(response, "Vary", "Accept, Accept-Encoding");
     const char *codings =
         evhttp_find_header(evhttp_request_get_input_headers(response->exchange->http), "Accept-Encoding");
-    response->may_pack =
-        codings && accept_match(codings, "gzip").quality > 0 && !g_str_equal(media_type, "application/gzip");
+    /* Ranges count the bytes as they are. */
+    response->may_pack = codings && accept_match(codings, "gzip").quality > 0 &&
+                         !evhttp_find_header(response->headers, "Accept-Ranges");
     response->body = output_new(drain_body, response);
     return response->body;
 }
@@ -123,7 +124,8 @@ static void drop_body(Response *response)
     Exchange *exchange = response->exchange;
     size_t length = evbuffer_get_length(exchange->pending);
     g_autofree char *digits = g_strdup_printf("%zu", length);
-    if (!exchange->head_known && exchange->status != STATUS_NO_CONTENT)
+    if (!exchange->head_known && exchange->status != STATUS_NO_CONTENT &&
+        exchange->status != STATUS_NOT_MODIFIED && !evhttp_find_header(response->headers, "Content-Length"))
         response_add_header(response, "Content-Length", digits);
     evbuffer_drain(exchange->pending, length);
 }

@@ -43,9 +43,10 @@ static Text spell(Page *page, const Term *term)
         [TERM_STRING] = "\"", [TERM_LANG_STRING] = "\"@", [TERM_TYPED] = "\"^^"};
     if (term->kind == TERM_NONE)
         return TEXT("");
-    Text spelled = term_is_literal(term) ? page_format(page, "\"%.*s%s%.*s", TEXT_ARGS(term->text),
-                                                       closings[term->kind], TEXT_ARGS(term->qualifier))
-                                         : page_format(page, "%s%.*s", openings[term->kind], TEXT_ARGS(term->text));
+    Text spelled = term_is_literal(term)
+                       ? page_format(page, "\"%.*s%s%.*s", TEXT_ARGS(term->text), closings[term->kind],
+                                     TEXT_ARGS(term->qualifier))
+                       : page_format(page, "%s%.*s", openings[term->kind], TEXT_ARGS(term->text));
     return escape(page, spelled, ":/");
 }
 

@@ -46,7 +46,8 @@ static void add_totals(Page *page, const CrawlStatus *status, const Spending *sp
     view_set_count(view, "tokens", (uint64_t)(spending->tokens.input + spending->tokens.output));
     view_set(view, "percent", page_format(page, "%d", (int)(100 * asked / (asked + waiting))));
     view_set(view, "cost",
-             spending->unpriced && spending->dollars == 0 ? TEXT("unknown") : dollars(page, spending->dollars));
+             spending->unpriced && spending->dollars == 0 ? TEXT("unknown")
+                                                          : dollars(page, spending->dollars));
     view_set(view, "last_answer", page_date(page, last_time, TIME_FORMAT));
     if (waiting && g_get_real_time() / G_USEC_PER_SEC - last_time < RECENT_SECONDS)
         view_set(view, "running", TEXT("yes"));

@@ -52,7 +52,8 @@ static Text with_prefixes(Page *page, const char *query)
 static Text read_query(Page *page)
 {
     Text query = page_parameter(page, "query");
-    Text example = resource_text(page_format(page, EXAMPLES "/%s.rq", page_parameter(page, "example").data).data);
+    Text example =
+        resource_text(page_format(page, EXAMPLES "/%s.rq", page_parameter(page, "example").data).data);
     if (query.length || example.length)
         view_set(page->view, "is_chosen", TEXT("yes"));
     return query.length ? query : example.length ? with_prefixes(page, example.data) : TEXT(FIRST_QUERY);
@@ -68,7 +69,8 @@ static bool add_row(void *context, const Term *terms, GError **error)
     Results *results = context;
     Page *page = results->page;
     if (results->row_count++ == MAX_ROWS)
-        return fail(error, ERROR_LIMIT, "Only the first %d rows are shown. The downloads have all.", MAX_ROWS);
+        return fail(error, ERROR_LIMIT, "Only the first %d rows are shown. The downloads have all.",
+                    MAX_ROWS);
     View *row = view_append(page->view, "rows");
     for (size_t i = 0; i < results->column_count; i++) {
         Term term = terms[i].kind == TERM_NONE ? terms[i] : term_copy(page->arena, &terms[i]);
@@ -129,7 +131,8 @@ bool handle_editor_page(Visit *visit, GError **error)
     Text query = read_query(&page);
     view_set(page.view, "title", TEXT("Query"));
     view_set(page.view, "query", query);
-    view_set(page.view, "has_editor", resource_text("web/static/yasgui/yasgui.min.js").data ? TEXT("yes") : TEXT(""));
+    view_set(page.view, "has_editor",
+             resource_text("web/static/yasgui/yasgui.min.js").data ? TEXT("yes") : TEXT(""));
     for (size_t i = 0; i < PREFIX_COUNT; i++) {
         View *prefix = view_append(page.view, "prefixes");
         view_set(prefix, "name", visit->prefixes->items[i].name);

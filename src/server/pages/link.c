@@ -20,7 +20,8 @@ static bool is_english(const Term *term)
 Text link_preferred_text(Page *page, TermId subject, TermId relation)
 {
     Row rows[MAX_LANGUAGES];
-    size_t count = reading_rows(&page->reading, select_two(ORDER_SPO, subject, relation), 0, MAX_LANGUAGES, rows);
+    size_t count =
+        reading_rows(&page->reading, select_two(ORDER_SPO, subject, relation), 0, MAX_LANGUAGES, rows);
     Text first = {0};
     for (size_t i = 0; i < count; i++) {
         Term term = page_term(page, rows[i].at[2]);
@@ -113,7 +114,8 @@ Link link_to_term(Page *page, const Term *term)
     if (!id && term->kind == TERM_IRI)
         return (Link){.text = term->text, .address = web_address(term->text)};
     bool is_relation = is_own_relation(page, term) || id_in(id, FIRST_PREDICATE_ID, FIRST_LITERAL_ID);
-    return id ? make_link(page, id, term, is_relation ? AS_RELATION : AS_ENTITY) : link_to_literal(page, term);
+    return id ? make_link(page, id, term, is_relation ? AS_RELATION : AS_ENTITY)
+              : link_to_literal(page, term);
 }
 
 Link link_to_object(Page *page, TermId relation, TermId object)

@@ -47,7 +47,8 @@ static void draw_side(Page *page, View *drawing, const char *name, const Side *s
 
 bool add_neighbourhood(Page *page, const Entity *entity, G_GNUC_UNUSED GError **error)
 {
-    Side left = choose_side(page, entity, entity->incoming), right = choose_side(page, entity, entity->outgoing);
+    Side left = choose_side(page, entity, entity->incoming),
+         right = choose_side(page, entity, entity->outgoing);
     if (!left.count && !right.count)
         return true;
     View *drawing = view_append(page->view, "neighbourhood");

@@ -18,8 +18,8 @@ static void add_sizes(Page *page, const GArray *relations, const GArray *classes
 static void add_starting_points(Page *page, const GArray *classes)
 {
     Row seeds[SHOWN_SEEDS];
-    size_t count = reading_rows(&page->reading, select_two(ORDER_POS, page->relations[ROLE_LAYER], ZERO_ID), 0,
-                                SHOWN_SEEDS, seeds);
+    size_t count = reading_rows(&page->reading, select_two(ORDER_POS, page->relations[ROLE_LAYER], ZERO_ID),
+                                0, SHOWN_SEEDS, seeds);
     for (size_t i = 0; i < count; i++)
         view_append_link(page->view, "seeds", link_to(page, seeds[i].at[2], AS_ENTITY));
     view_set(page->view, "has_seeds", count ? TEXT("yes") : TEXT(""));

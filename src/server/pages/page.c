@@ -30,8 +30,9 @@ static void find_relations(Page *page)
 {
     Term terms[ROLE_COUNT];
     for (RelationRole role = 0; role < ROLE_COUNT; role++)
-        terms[role] = term_iri(page_format(
-            page, "%s%s", page->visit->prefixes->items[role_names[role].prefix].iri.data, role_names[role].name));
+        terms[role] =
+            term_iri(page_format(page, "%s%s", page->visit->prefixes->items[role_names[role].prefix].iri.data,
+                                 role_names[role].name));
     txn_ids(page->visit->txn, terms, ROLE_COUNT, page->relations);
     TermId own = page->relations[ROLE_INSTANCE_OF], type = page->relations[ROLE_TYPE];
     page->class_relation = !type || reading_first(&page->reading, select_one(ORDER_POS, own)) ? own : type;
@@ -155,7 +156,8 @@ bool page_send(Page *page, const char *template, GError **error)
     if (!txn_check(visit->txn, error))
         return false;
     response_add_header(visit->response, "Content-Security-Policy", CONTENT_POLICY);
-    template_render(visit->site->templates, template, page->view, response_body(visit->response, "text/html"));
+    template_render(visit->site->templates, template, page->view,
+                    response_body(visit->response, "text/html"));
     return true;
 }
 

@@ -34,7 +34,8 @@ static void add_examples(Page *page, TermId relation)
 static bool fill_relation(Page *page, TermId id, G_GNUC_UNUSED GError **error)
 {
     View *view = page->view;
-    chart_add_figure(page, view, "statements", reading_count(&page->reading, select_one(ORDER_PSO, id)), NULL);
+    chart_add_figure(page, view, "statements", reading_count(&page->reading, select_one(ORDER_PSO, id)),
+                     NULL);
     chart_add_figure(page, view, "subjects", summary_distinct(page, select_one(ORDER_PSO, id)), NULL);
     chart_add_figure(page, view, "distinct values", summary_distinct(page, select_one(ORDER_POS, id)), NULL);
     add_values(page, id);
@@ -50,7 +51,8 @@ static bool is_relation(Page *page, TermId id)
 
 bool handle_relation_page(Visit *visit, GError **error)
 {
-    static const SubjectPage relation = {AS_RELATION, MERGED_RELATION, "relation", is_relation, fill_relation};
+    static const SubjectPage relation = {AS_RELATION, MERGED_RELATION, "relation", is_relation,
+                                         fill_relation};
     g_auto(Page) page = page_open(visit);
     if (subject_is_named(&page))
         return subject_page_answer(&page, &relation, error);

@@ -3,6 +3,7 @@
 #include "kb/merged.h"
 #include "rdf/escape.h"
 #include "rdf/iri.h"
+#include "search/search.h"
 #include "search/words.h"
 #include "server/pages/link.h"
 #include "server/pages/pages.h"
@@ -56,7 +57,8 @@ static Result describe_hit(Page *page, const SearchHit *hit)
 static void read_searched_graphs(Page *page)
 {
     page_read_all_graphs(page);
-    Term merges = term_iri(page_format(page, "%s" MERGES_GRAPH, page->visit->prefixes->items[PREFIX_GPTKBP].iri.data));
+    Term merges =
+        term_iri(page_format(page, "%s" MERGES_GRAPH, page->visit->prefixes->items[PREFIX_GPTKBP].iri.data));
     TermId id = txn_id(page->visit->txn, &merges);
     GArray *graphs = page->reading.graphs;
     for (guint i = graphs->len - 1; i > 0; i--)
@@ -79,7 +81,8 @@ static size_t find_entities(Page *page, Text query, size_t offset, size_t limit,
 /* "birthDate" is found by "birthd", and by "date". */
 static void fold_relation(GString *words, GString *spelled, Text name)
 {
-    g_string_append_c(g_string_append_len(g_string_truncate(spelled, 0), name.data, (gssize)name.length), ' ');
+    g_string_append_c(g_string_append_len(g_string_truncate(spelled, 0), name.data, (gssize)name.length),
+                      ' ');
     for (size_t i = 0; i < name.length; i++) {
         if (g_ascii_isupper(name.data[i]))
             g_string_append_c(spelled, ' ');
@@ -193,7 +196,8 @@ static Text stems_of(Page *page, Text name, size_t word_count)
     g_auto(GStrv) split = g_strsplit(words->str, " ", -1);
     Text stems = TEXT("");
     for (size_t i = 0; split[i] && i <= word_count; i++) {
-        g_autofree char *stem = g_utf8_substring(split[i], 0, MIN(g_utf8_strlen(split[i], -1), STEM_CHARACTERS));
+        g_autofree char *stem =
+            g_utf8_substring(split[i], 0, MIN(g_utf8_strlen(split[i], -1), STEM_CHARACTERS));
         stems = page_format(page, "%s %s", stems.data, stem);
     }
     return stems;
@@ -201,7 +205,8 @@ static Text stems_of(Page *page, Text name, size_t word_count)
 
 bool results_send_unknown(Page *page, PageKind kind, GError **error)
 {
-    static const char *const nouns[] = {[AS_ENTITY] = "entity", [AS_CLASS] = "class", [AS_RELATION] = "relation"};
+    static const char *const nouns[] = {
+        [AS_ENTITY] = "entity", [AS_CLASS] = "class", [AS_RELATION] = "relation"};
     Text name = read_query(page, address_label(page));
     const Text queries[] = {name, stems_of(page, name, SIZE_MAX), stems_of(page, name, 1)};
     g_autoptr(GArray) results = results_new();

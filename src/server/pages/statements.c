@@ -20,7 +20,7 @@ static void add_rows(Page *page, Selection selection)
         for (size_t column = 0; column < ROW_COLUMNS; column++)
             triple[order_places[selection.order][column]] = rows[i].at[column];
         View *row = view_append(page->view, "rows");
-        for (Place place = 0; place < ROW_COLUMNS; place++)
+        for (Place place = 0; place <= PLACE_OBJECT; place++)
             view_append_link(row, "cells", link_at(page, triple, place));
     }
 }
@@ -30,7 +30,7 @@ bool handle_statements_page(Visit *visit, GError **error)
     g_auto(Page) page = page_open(visit);
     TermId given[ROW_COLUMNS] = {0};
     unsigned places = 0;
-    for (Place place = 0; place < ROW_COLUMNS; place++) {
+    for (Place place = 0; place <= PLACE_OBJECT; place++) {
         Term term = address_parameter(&page, place_names[place]);
         if (term.kind == TERM_NONE)
             continue;

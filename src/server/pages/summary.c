@@ -93,9 +93,9 @@ static GArray *count_links(void *context)
             TermId object = scan.window.column[0][i], relation = scan.window.column[1][i];
             if (!links->len || g_array_index(links, Tally, links->len - 1).id != object)
                 g_array_append_vals(links, &(Tally){.id = object}, 1);
-            g_array_index(links, Tally, links->len - 1).count +=
-                relation != page->class_relation && relation != page->relations[ROLE_TYPE] &&
-                relation != page->relations[ROLE_PARENT];
+            g_array_index(links, Tally, links->len - 1).count += relation != page->class_relation &&
+                                                                 relation != page->relations[ROLE_TYPE] &&
+                                                                 relation != page->relations[ROLE_PARENT];
         }
     tallies_keep_largest(links, SPARE_CANDIDATES * SUMMARY_TOP);
     for (guint i = links->len; i--;)

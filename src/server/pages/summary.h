@@ -10,8 +10,8 @@ GArray *summary_classes(Page *page);   /* all, by direct instances */
 
 enum { SUMMARY_TOP = 20 };
 
-GArray *summary_best_known(Page *page);                     /* entities with facts, by links to them */
-GArray *summary_values(Page *page, TermId relation);        /* its objects, by statements */
+GArray *summary_best_known(Page *page);                    /* entities with facts, by links to them */
+GArray *summary_values(Page *page, TermId relation);       /* its objects, by statements */
 GArray *summary_class_relations(Page *page, TermId class); /* by the instances that have them */
 
 /* How many subjects have 1 fact, 2 or 3, 4 to 7, and so on. The id is the least of the range. */

@@ -64,13 +64,14 @@ static void grow_tree(Page *page, const GArray *totals, Branch top, size_t most_
     g_autoptr(GArray) queue = g_array_append_val(g_array_new(false, false, sizeof(Branch)), top);
     for (guint next = 0; next < queue->len; next++) {
         Branch branch = g_array_index(queue, Branch, next);
-        g_autoptr(GArray) children = branch.class ? children_of(page, totals, branch.class) : roots_of(page, totals);
+        g_autoptr(GArray) children =
+            branch.class ? children_of(page, totals, branch.class) : roots_of(page, totals);
         size_t room = branch.depth < MAX_DEPTH ? most_nodes + 1 - queue->len : 0;
         size_t shown = MIN(MIN(children->len, MAX_CHILDREN), room);
         for (size_t i = 0; i < shown; i++) {
             const Tally *child = &g_array_index(children, Tally, i);
-            g_array_append_vals(queue, &(Branch){child->id, add_node(page, branch.view, child), branch.depth + 1},
-                                1);
+            g_array_append_vals(
+                queue, &(Branch){child->id, add_node(page, branch.view, child), branch.depth + 1}, 1);
         }
         if (children->len)
             view_set(branch.view, "is_branch", TEXT("yes"));

@@ -1,7 +1,9 @@
 /* SERVICE. The distinct keys of a batch go to the endpoint, some at a time, and the answers join as a table.
  */
+#include "search/search.h"
 #include "sparql/engine/steps.h"
 #include "sparql/service.h"
+#include "sparql/service/search.h"
 
 enum { KEYS_PER_CALL = 200 };
 
@@ -11,6 +13,7 @@ typedef struct {
     TermId endpoint; /* whose answers they are */
     bool failed;     /* and was SILENT */
     const TermId **columns;
+    SearchIndex *own_index;
 } ServiceStage;
 
 static const ServiceStep *step_of(const ServiceStage *service)
@@ -21,6 +24,7 @@ static const ServiceStep *step_of(const ServiceStage *service)
 static void close_service(Stage *stage)
 {
     lookup_clear(&((ServiceStage *)stage)->answers);
+    search_index_free(((ServiceStage *)stage)->own_index);
 }
 
 static bool take_answer(void *context, const Term *terms, GError **error)
@@ -32,6 +36,21 @@ static bool take_answer(void *context, const Term *terms, GError **error)
         run_ids(service->stage.run, &terms[i], 1, IDS_EXACT, &table->columns[i][table->count]);
     table->count++;
     return memory_check(table->limit, 0, error);
+}
+
+static bool call(ServiceStage *service, Text endpoint, const Term *rows, size_t count, GError **error)
+{
+    const ServiceStep *step = step_of(service);
+    Run *run = service->stage.run;
+    if (!text_equal(endpoint, TEXT(SEARCH_SERVICE)))
+        return service_select(step->pattern, endpoint, run->query->variable_names, step->keys, rows, count,
+                              run->options, take_answer, service, error);
+    if (!run->options->search && !service->own_index)
+        service->own_index = search_index_new();
+    return run_options_check(run->options, error) &&
+           service_search(step->pattern, run->txn,
+                          service->own_index ? service->own_index : run->options->search, step->keys, rows,
+                          count, take_answer, service, error);
 }
 
 /* A blank node of ours matches nothing elsewhere, so keys that have one are left out. */
@@ -50,9 +69,7 @@ static bool ask(ServiceStage *service, const Term *endpoint, const Table *keys, 
         count += !has_blank;
         if (!count || (count < KEYS_PER_CALL && key + 1 < keys->count))
             continue;
-        if (!txn_check(run->txn, error) ||
-            !service_select(step_of(service)->pattern, endpoint->text, run->query->variable_names,
-                            step_of(service)->keys, rows, count, run->options, take_answer, service, error))
+        if (!txn_check(run->txn, error) || !call(service, endpoint->text, rows, count, error))
             return false;
         count = 0;
     }

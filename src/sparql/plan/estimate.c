@@ -2,6 +2,8 @@
  * greedy, least fan-out next, from each of the most selective starts. */
 #include "sparql/plan/estimate.h"
 
+#include "sparql/service/search.h"
+
 #include <math.h>
 
 enum { SAMPLED_GRAPHS = 8, MAX_STARTS = 6, MAX_PARTS_FOR_STARTS = 64 };
@@ -129,7 +131,7 @@ static double compute_rough_rows(Builder *builder, const Pattern *pattern)
         return rows;
     case PATTERN_PATH: return closure_rows(builder, pattern);
     case PATTERN_VALUES: return (double)pattern->values.row_count;
-    case PATTERN_SERVICE: return names_a_node(pattern) ? 100 : 1e7;
+    case PATTERN_SERVICE: return names_a_node(pattern) || service_search_text(pattern) ? 100 : 1e7;
     case PATTERN_GRAPH:
         inside.scope = plan_graph_scope(builder->planner, &pattern->graph);
         return children_rows(&inside, pattern) * (double)inside.scope->count;
@@ -184,7 +186,8 @@ double part_probe_cost(const Part *part, double rows)
         REMOTE_KEY = 100000
     };
     if (part->pattern)
-        return part->pattern->kind == PATTERN_SERVICE ? REMOTE_KEY : OTHER_PATTERN;
+        return part->pattern->kind == PATTERN_SERVICE && !service_search_text(part->pattern) ? REMOTE_KEY
+                                                                                             : OTHER_PATTERN;
     return SORTED_PROBE + DECODED_GROUP * fmin(1, part->rows / GROUP_ROWS / CLAMP(rows, 1, BATCH_ROWS));
 }
 

@@ -1,5 +1,7 @@
 #include "sparql/plan/facts.h"
 
+#include "sparql/service/search.h"
+
 #include "sparql/evaluator.h"
 
 bool is_bare_select(const Pattern *pattern)
@@ -109,6 +111,10 @@ static void add_service(FactBook *book, Facts *facts, const Pattern *pattern)
     if (slot_is_variable(&pattern->service.endpoint))
         facts->mentioned = facts->endpoints =
             set_with(book->arena, facts->endpoints, pattern->service.endpoint.variable);
+    /* Like an endpoint, the text of a search must be bound before the call. */
+    const Slot *text = service_search_text(pattern);
+    if (text && slot_is_variable(text))
+        facts->endpoints = set_with(book->arena, facts->endpoints, text->variable);
 }
 
 static void keep_only(FactBook *book, Facts *facts, Variables variables)

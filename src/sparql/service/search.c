@@ -23,7 +23,7 @@ typedef struct {
     Term *solution;  /* those of `variables` */
     SearchIndex *index;
     Reading reading;
-    Arena arena;     /* for the hits of one search */
+    Arena arena; /* for the hits of one search */
     Term (*hits)[ROLE_COUNT];
     size_t hit_count;
 } SearchCall;
@@ -60,6 +60,14 @@ static bool read_pattern(SearchCall *call, const Pattern *pattern, GError **erro
            fail(error, ERROR_INVALID,
                 "SERVICE <" SEARCH_SERVICE "> takes { ?entity gptkbp:searchText \"words\" }, and for the "
                 "same variable any of gptkbp:searchLimit, gptkbp:searchRank and gptkbp:searchName");
+}
+
+const Slot *service_search_text(const Pattern *service)
+{
+    SearchCall call = {0};
+    bool is_search = text_equal(service->service.endpoint.term.text, TEXT(SEARCH_SERVICE)) &&
+                     read_pattern(&call, service->children[0], NULL);
+    return is_search ? call.slots[ROLE_TEXT] : NULL;
 }
 
 static size_t place_of(Variables variables, Variable variable)

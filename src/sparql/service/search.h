@@ -11,6 +11,9 @@
 
 #define SEARCH_SERVICE "urn:gptkb:search"
 
+/* What a SERVICE searches for, or NULL if it is no search. */
+const Slot *service_search_text(const Pattern *service);
+
 /* Like service_select(). */
 bool service_search(const Pattern *service, Txn *txn, SearchIndex *index, Variables bound,
                     const Term *bound_rows, size_t bound_row_count, SolutionSink sink, void *context,

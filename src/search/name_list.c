@@ -1,7 +1,7 @@
 /* The store keeps no list of its changes, so catching up compares ids: one pass over the rows of the name
  * relations, which reads no text. New names go last, until the store has changed enough to rank all anew.
  */
-#include "search/names.h"
+#include "search/name_list.h"
 
 #include "search/reading.h"
 #include "search/words.h"
@@ -35,7 +35,7 @@ static inline bool bits_add(IdBits *bits, TermId id)
 
 /* What catching up finds. */
 typedef struct {
-    Names *names;
+    NameList *names;
     Reading reading;
     uint32_t *links; /* how many triples point at each IRI; NULL unless the names are being ranked */
     RowList found;   /* rank, name */
@@ -59,7 +59,7 @@ static void add_found(Survey *survey, TermId name, TermId bearer)
 
 static void find_literals(Survey *survey, size_t relation, IdBits *labelled)
 {
-    Names *names = survey->names;
+    NameList *names = survey->names;
     Selection rows = select_one(ORDER_PSO, survey->reading.name_relations[relation]);
     for (Scan scan = reading_scan(&survey->reading, rows); scan_next(&scan);)
         for (size_t i = 0; i < scan.window.count; i++) {
@@ -112,28 +112,28 @@ static void add_to_sieve(Sieve *sieve, Txn *txn, const RowList *found)
         arena_reset(&arena);
         txn_terms(txn, ids, count, &arena, terms);
         for (size_t i = 0; i < count; i++) {
-            words_of_term(words, &terms[i]);
+            words_fold_term(words, &terms[i]);
             sieve_add(sieve, ids[i], words);
         }
     }
 }
 
-static bool needs_ranking(const Names *names, uint64_t triples)
+static bool needs_ranking(const NameList *names, uint64_t triples)
 {
     uint64_t drift = MAX(triples, names->ranked_triples) - MIN(triples, names->ranked_triples);
     return !names->sieve || sieve_count(names->sieve) < FEW_NAMES || drift > triples / RANKING_DRIFT;
 }
 
-void names_catch_up(Names *names, Txn *txn)
+void name_list_catch_up(NameList *names, Txn *txn)
 {
     if (names->sieve && names->version == txn_version(txn))
         return;
     uint64_t triples = txn_count(txn, &(Quad){0}, MATCH_ALL_GRAPHS);
     bool ranking = needs_ranking(names, triples);
     if (ranking) {
-        names_clear(names);
-        *names = (Names){sieve_new(), bits_new(FIRST_IRI_ID), bits_new(FIRST_LITERAL_ID),
-                         .ranked_triples = triples};
+        name_list_clear(names);
+        *names = (NameList){sieve_new(), bits_new(FIRST_IRI_ID), bits_new(FIRST_LITERAL_ID),
+                            .ranked_triples = triples};
     }
     names->version = txn_version(txn);
     names->iri_end = txn_iri_end(txn);
@@ -151,13 +151,13 @@ void names_catch_up(Names *names, Txn *txn)
     row_list_clear(&survey.found);
     reading_clear(&survey.reading);
     if (!txn_check(txn, NULL))
-        names_clear(names);
+        name_list_clear(names);
 }
 
-void names_clear(Names *names)
+void name_list_clear(NameList *names)
 {
     sieve_free(names->sieve);
     bits_clear(&names->iris);
     bits_clear(&names->literals);
-    *names = (Names){0};
+    *names = (NameList){0};
 }

@@ -18,14 +18,14 @@ typedef struct {
     uint64_t version;             /* of the snapshot that it last caught up with */
     TermId iri_end, last_literal; /* that snapshot has no later names, and may not know their ids */
     uint64_t ranked_triples;      /* how many the store had when the names were put in order */
-} Names;
+} NameList;
 
 /* Adds the names of the snapshot that it lacks. Those that are gone stay, so a match must be confirmed. */
-void names_catch_up(Names *names, Txn *txn);
+void name_list_catch_up(NameList *names, Txn *txn);
 
-static inline bool names_may_have(const Names *names, TermId id)
+static inline bool name_list_may_have(const NameList *names, TermId id)
 {
     return id < FIRST_LITERAL_ID ? id < names->iri_end : id <= names->last_literal;
 }
 
-void names_clear(Names *names);
+void name_list_clear(NameList *names);
