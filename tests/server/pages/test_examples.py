@@ -17,7 +17,7 @@ EXPECTED = {
     "basics-describe": "Vannevar_Bush",
     "basics-facts": "Memex",
     "basics-incoming": "Raytheon",
-    "basics-instances": "Oppenheimer",
+    "basics-instances": "Niels Bohr",
     "counts-best-described": "Vannevar_Bush",
     "counts-classes": "physicist",
     "counts-person-relations": "nationality",

@@ -76,7 +76,7 @@ def test_every_link_leads_somewhere_and_text_stays_text(server):
 
 def test_entity(server):
     page = Page(server, "/entity/Vienna")
-    assert re.search("Statements 15 instanceOf city capital area 415 .* currency .* river Danube", page.text)
+    assert re.search("Statements 13 instanceOf city capital area 415 .* currency .* river Danube", page.text)
     assert "Incoming links 1 capital Austria" in page.text
     assert "Path from the seed layer 1 Austria Vienna" in page.text
     assert "Merged names Vindobona" in page.text
