@@ -20,3 +20,5 @@ libgptkb_a_SOURCES += src/base/input.c
 libgptkb_a_SOURCES += src/base/compress.c
 libgptkb_a_SOURCES += src/base/output_file.c
 libgptkb_a_SOURCES += src/base/lines.h
+libgptkb_a_SOURCES += src/base/csv.c
+libgptkb_a_SOURCES += src/base/csv.h

@@ -46,48 +46,6 @@ Text cell_of_kind(const Term *object, GString *cell)
     }
 }
 
-/* Spreadsheets skip white space before a formula. An apostrophe gets another, so that it can be told
- * from the added one. */
-static bool needs_guard(Text cell)
-{
-    return cell.length && cell.data[0] &&
-           (strchr("=+-@'", cell.data[0]) || g_unichar_isspace(g_utf8_get_char(cell.data)));
-}
-
-/* Also for the separators that a spreadsheet in another country would split at. */
-static bool needs_quotes(Text cell)
-{
-    bool found = cell.length && cell.data[cell.length - 1] == ' ';
-    for (size_t i = 0; i < cell.length; i++)
-        found |=
-            (guchar)cell.data[i] < ' ' || cell.data[i] == '"' || cell.data[i] == ',' || cell.data[i] == ';';
-    return found;
-}
-
-void output_cell(Output *output, Text cell)
-{
-    bool is_quoted = needs_quotes(cell);
-    if (is_quoted)
-        output_char(output, '"');
-    if (needs_guard(cell))
-        output_char(output, '\'');
-    if (!is_quoted) {
-        output_text(output, cell);
-        return;
-    }
-    for (size_t i = 0; i < cell.length; i++) {
-        if (cell.data[i] == '"')
-            output_char(output, '"');
-        output_char(output, cell.data[i]);
-    }
-    output_char(output, '"');
-}
-
-Text cell_unguard(Text cell)
-{
-    return text_has_prefix(cell, TEXT("'")) && needs_guard(text_from(cell, 1)) ? text_from(cell, 1) : cell;
-}
-
 Term cell_to_node(Text cell)
 {
     if (text_has_prefix(cell, TEXT(BLANK_MARK)))

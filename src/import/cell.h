@@ -10,7 +10,7 @@
  */
 #pragma once
 
-#include "base/output.h"
+#include "base/csv.h"
 #include "rdf/term.h"
 
 #define KIND_ENTITY "entity"
@@ -21,12 +21,6 @@ Text label_of_iri(Text iri, Text namespace, GString *label, GString *scratch);
 /* These write over `cell`. The first is for an IRI that has no label, or a blank node. */
 Text cell_of_node(const Term *node, GString *cell);
 Text cell_of_kind(const Term *object, GString *cell);
-
-/* Writes a cell with the apostrophe and the quotes that it needs. */
-void output_cell(Output *output, Text cell);
-
-/* A cell that was read, without the added apostrophe. */
-Text cell_unguard(Text cell);
 
 /* The IRI or blank node that `cell` spells out, or TERM_NONE if it is a label. */
 Term cell_to_node(Text cell);

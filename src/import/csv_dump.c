@@ -49,7 +49,7 @@ static void write_term(const Dump *dump, Column column, const Term *term)
     Text cell = term->kind == TERM_IRI ? label_in(dump, column, term->text) : (Text){0};
     if (!cell.length)
         cell = term_is_literal(term) ? term->text : cell_of_node(term, dump->scratch);
-    output_cell(dump->output, cell);
+    output_csv_cell(dump->output, cell, CSV_GUARD_REVERSIBLY);
     output_char(dump->output, ',');
 }
 
@@ -61,7 +61,7 @@ static bool write_row(void *context, const Quad *quad, GError **error)
     write_term(dump, COLUMN_SUBJECT, &quad->subject);
     write_term(dump, COLUMN_PREDICATE, &quad->predicate);
     write_term(dump, COLUMN_OBJECT, &quad->object);
-    output_cell(dump->output, cell_of_kind(&quad->object, dump->scratch));
+    output_csv_cell(dump->output, cell_of_kind(&quad->object, dump->scratch), CSV_GUARD_REVERSIBLY);
     output_char(dump->output, '\n');
     return output_check(dump->output, error);
 }

@@ -1,6 +1,7 @@
 #include "import/table.h"
 
 #include "import/cell.h"
+#include "rdf/blank.h"
 
 Table *table_new(Importer *importer, const char *name)
 {
@@ -8,7 +9,7 @@ Table *table_new(Importer *importer, const char *name)
     *table = (Table){.importer = importer,
                      .name = name,
                      .statements = statements_new(importer->vocabulary, importer_add, importer),
-                     .blank_prefix = g_strdup_printf("t%08x%08x", g_random_int(), g_random_int())};
+                     .blank_prefix = blank_prefix_new()};
     for (size_t i = 0; i < FACT_COLUMN_COUNT; i++) {
         table->labels[i] = g_string_new(NULL);
         table->nodes[i] = g_string_new(NULL);
@@ -41,7 +42,7 @@ static bool is_from_our_dump(const Row *row)
 static Text label_in(Table *table, const Row *row, Column column)
 {
     Text cell = row->cells[column];
-    Text label = label_clean(table->labels[column], is_from_our_dump(row) ? cell_unguard(cell) : cell);
+    Text label = label_clean(table->labels[column], is_from_our_dump(row) ? csv_unguard(cell) : cell);
     if (column != COLUMN_PREDICATE || !table->class_relation ||
         !text_equal(label, text_of(table->class_relation)))
         return label;
@@ -117,7 +118,7 @@ static bool read_object(Table *table, const Row *row, Term *object, GError **err
     Text kind = row->cells[COLUMN_KIND];
     if (text_equal(kind, TEXT(KIND_ENTITY)))
         return read_node(table, row, COLUMN_OBJECT, 0, object, error);
-    *object = cell_to_literal(cell_unguard(row->cells[COLUMN_OBJECT]), kind);
+    *object = cell_to_literal(csv_unguard(row->cells[COLUMN_OBJECT]), kind);
     return object->kind || fail_at_line(error, table, row->number,
                                         "the %s must be entity, text, text@LANGUAGE or <DATATYPE>, or empty",
                                         column_name(COLUMN_KIND));

@@ -37,3 +37,5 @@ libgptkb_a_SOURCES += src/rdf/jsonld_writer.c
 libgptkb_a_SOURCES += src/rdf/rdfxml_writer.c
 libgptkb_a_SOURCES += src/rdf/xml_guard.c
 libgptkb_a_SOURCES += src/rdf/xml_guard.h
+libgptkb_a_SOURCES += src/rdf/blank.c
+libgptkb_a_SOURCES += src/rdf/blank.h

@@ -1,5 +1,6 @@
 #include "rdf/reader.h"
 
+#include "rdf/blank.h"
 #include "rdf/iri.h"
 #include "rdf/reading.h"
 
@@ -12,8 +13,8 @@ bool rdf_read(Input *input, const RdfReadOptions *options, QuadSink sink, void *
     if (options->base && !iri_is_valid(text_of(options->base)))
         return fail(error, ERROR_INVALID, "the base <%s> is not an absolute IRI", options->base);
 
-    g_autofree char *named = g_strdup_printf("b%08x%08x", g_random_int(), g_random_int());
-    g_autofree char *unnamed = g_strconcat("a", named + 1, NULL);
+    g_autofree char *named = blank_prefix_new();
+    g_autofree char *unnamed = blank_prefix_new();
     Reading reading = {input, *options, sink, context, text_of(named), text_of(unnamed)};
     return options->syntax->id == RDF_XML ? rdfxml_read(&reading, error) : turtle_read(&reading, error);
 }

@@ -55,6 +55,11 @@ static inline Term term_typed(Text text, Text datatype)
                                                        : (Term){TERM_TYPED, text, datatype};
 }
 
+static inline bool term_is_resource(const Term *term)
+{
+    return term->kind == TERM_IRI || term->kind == TERM_BLANK;
+}
+
 static inline bool term_is_literal(const Term *term)
 {
     return term->kind >= TERM_STRING;

@@ -90,14 +90,10 @@ static librdf_node *get_feature(librdf_storage *storage, librdf_uri *feature)
 
 /* ---- Writing ---- */
 
-static bool is_resource(const Term *term)
-{
-    return term->kind == TERM_IRI || term->kind == TERM_BLANK;
-}
-
 static bool check_quad(const Quad *quad, GError **error)
 {
-    if (!is_resource(&quad->subject) || quad->predicate.kind != TERM_IRI || quad->object.kind == TERM_NONE)
+    if (!term_is_resource(&quad->subject) || quad->predicate.kind != TERM_IRI ||
+        quad->object.kind == TERM_NONE)
         return fail(
             error, ERROR_INVALID,
             "a statement needs a URI or blank node as its subject, a URI as its predicate, and an object");

@@ -27,8 +27,8 @@ typedef struct {
 
 static bool is_legal(const Quad *quad)
 {
-    return (quad->subject.kind == TERM_IRI || quad->subject.kind == TERM_BLANK) &&
-           quad->predicate.kind == TERM_IRI && quad->object.kind != TERM_NONE;
+    return term_is_resource(&quad->subject) && quad->predicate.kind == TERM_IRI &&
+           quad->object.kind != TERM_NONE;
 }
 
 static bool give_triples(Construction *construction, const Table *triples, size_t first)

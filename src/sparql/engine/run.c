@@ -1,5 +1,7 @@
 #include "sparql/engine/run.h"
 
+#include "rdf/blank.h"
+
 #include <assert.h>
 
 bool run_options_check(const RunOptions *options, GError **error)
@@ -18,8 +20,7 @@ void run_init(Run *run, const Query *query, Txn *txn, const RunOptions *options)
                  .options = options,
                  .query = query,
                  .memory.max_bytes = options->memory_limit,
-                 .evaluation = {query->base, g_get_real_time(), row_pair(g_random_int(), g_random_int()),
-                                &run->memory},
+                 .evaluation = {query->base, g_get_real_time(), blank_scope_new(), &run->memory},
                  .variable_count = query->variable_count,
                  .local_terms.arena.limit = &run->memory};
     g_mutex_init(&run->mutex);

@@ -1,4 +1,5 @@
 /* SPARQL 1.1 Query Results CSV and TSV Formats. They define nothing for ASK, which gets one word. */
+#include "base/csv.h"
 #include "rdf/escape.h"
 #include "sparql/results/document.h"
 
@@ -18,53 +19,15 @@ static void write_csv_head(Document *document)
     write_names(document, "", ',', "\r\n");
 }
 
-static bool has_any(Text text, const char *characters)
-{
-    for (const char *character = characters; *character; character++)
-        if (text.length && memchr(text.data, *character, text.length))
-            return true;
-    return false;
-}
-
-/* Whether a spreadsheet would run it. A sign before plain text, as in a telephone number, runs nothing. */
-static bool is_formula(Text text)
-{
-    while (text.length && g_ascii_isspace(text.data[0]))
-        text = text_from(text, 1);
-    if (text.length < 2 || !has_any((Text){text.data, 1}, "=+-@"))
-        return false;
-    return text.data[0] == '=' || has_any(text, "(|!");
-}
-
-static void output_csv_term(Output *output, const Term *term)
-{
-    if (term->kind == TERM_BLANK) {
-        output_ntriples_term(output, term);
-        return;
-    }
-    bool quoted = has_any(term->text, "\",\r\n");
-    if (quoted)
-        output_char(output, '"');
-    if (is_formula(term->text))
-        output_char(output, '\'');
-    Text rest = term->text;
-    for (const char *quote; quoted && (quote = memchr(rest.data, '"', rest.length));) {
-        size_t length = (size_t)(quote + 1 - rest.data);
-        output_text(output, (Text){rest.data, length});
-        output_char(output, '"');
-        rest = text_from(rest, length);
-    }
-    output_text(output, rest);
-    if (quoted)
-        output_char(output, '"');
-}
-
 static bool write_csv_row(Document *document, const Term *terms, G_GNUC_UNUSED GError **error)
 {
     for (size_t i = 0; i < document->column_count; i++) {
         if (i)
             output_char(document->output, ',');
-        output_csv_term(document->output, &terms[i]);
+        if (terms[i].kind == TERM_BLANK)
+            output_ntriples_term(document->output, &terms[i]);
+        else
+            output_csv_cell(document->output, terms[i].text, CSV_GUARD_FORMULAS);
     }
     output_string(document->output, "\r\n");
     return true;

@@ -1,4 +1,5 @@
 /* Sends the pattern of a SERVICE as a SELECT query, and passes on the solutions. */
+#include "rdf/blank.h"
 #include "rdf/escape.h"
 #include "sparql/results/read.h"
 #include "sparql/service/remote.h"
@@ -9,7 +10,7 @@ enum { MAX_GET_BYTES = 1900 };
 typedef struct {
     size_t column_count;
     Term *terms;
-    char *blank_prefix;
+    uint64_t blank_scope;
     Arena labels;
     const RunOptions *options;
     SolutionSink sink;
@@ -19,26 +20,18 @@ typedef struct {
 static void relay_clear(Relay *relay)
 {
     g_free(relay->terms);
-    g_free(relay->blank_prefix);
     arena_clear(&relay->labels);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Relay, relay_clear)
-
-/* A label means something only within one reply. */
-static Term rename_blank(Relay *relay, Text label)
-{
-    const size_t prefix_length = strlen(relay->blank_prefix);
-    char *renamed = arena_bytes(&relay->labels, prefix_length + label.length);
-    memcpy(mempcpy(renamed, relay->blank_prefix, prefix_length), label.data, label.length);
-    return term_blank((Text){renamed, prefix_length + label.length});
-}
 
 static bool relay_solution(void *context, const Term *terms, GError **error)
 {
     Relay *relay = context;
     arena_reset(&relay->labels);
     for (size_t i = 0; i < relay->column_count; i++)
-        relay->terms[i] = terms[i].kind == TERM_BLANK ? rename_blank(relay, terms[i].text) : terms[i];
+        relay->terms[i] = terms[i].kind == TERM_BLANK
+                              ? blank_in_scope(&relay->labels, relay->blank_scope, terms[i].text)
+                              : terms[i];
     return run_options_check(relay->options, error) && relay->sink(relay->context, relay->terms, error);
 }
 
@@ -124,7 +117,7 @@ bool service_select(const Pattern *service, Text endpoint, const char *const *va
     g_auto(Relay) relay = {
         .column_count = columns.count,
         .terms = g_new(Term, columns.count),
-        .blank_prefix = g_strdup_printf("s%08x%08x", g_random_int(), g_random_int()),
+        .blank_scope = blank_scope_new(),
         .options = options,
         .sink = sink,
         .context = context,

@@ -1,13 +1,14 @@
 /* INSERT and DELETE. Every solution is found before anything changes; then come all the deletions, then
  * all the insertions, each as one step of the store. */
+#include "rdf/blank.h"
 #include "sparql/update/updater.h"
 
 typedef struct {
     const Operation *operation;
     MemoryLimit memory;
     Changes *deleted, *inserted;
-    Arena labels;       /* of the new blank nodes of one solution */
-    uint64_t blank_key; /* starts at random, and is another for each solution */
+    Arena labels;         /* of the new blank nodes of one solution */
+    uint64_t blank_scope; /* another for each solution */
 } Modification;
 
 static void modification_clear(Modification *modification)
@@ -18,24 +19,13 @@ static void modification_clear(Modification *modification)
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Modification, modification_clear)
 
-static Term new_blank(Modification *modification, Text name)
-{
-    const size_t size = sizeof "u0123456789abcdef" + name.length;
-    char *label = arena_bytes(&modification->labels, size);
-    g_snprintf(label, size, "u%016" G_GINT64_MODIFIER "x%.*s", modification->blank_key, TEXT_ARGS(name));
-    return term_blank((Text){label, size - 1});
-}
-
 static Term fill_slot(Modification *modification, const Slot *slot, const Term *solution)
 {
     if (slot_is_variable(slot))
         return solution[slot->variable];
-    return slot->term.kind == TERM_BLANK ? new_blank(modification, slot->term.text) : slot->term;
-}
-
-static bool is_resource(const Term *term)
-{
-    return term->kind == TERM_IRI || term->kind == TERM_BLANK;
+    return slot->term.kind == TERM_BLANK
+               ? blank_in_scope(&modification->labels, modification->blank_scope, slot->term.text)
+               : slot->term;
 }
 
 /* Leaves out what has an unbound variable or is not RDF, as the standard says. */
@@ -45,14 +35,15 @@ static void fill_graph(Modification *modification, const GraphTemplate *template
     Quad quad = {.graph = modification->operation->target};
     if (template->graph) {
         quad.graph = fill_slot(modification, template->graph, solution);
-        if (!is_resource(&quad.graph))
+        if (!term_is_resource(&quad.graph))
             return;
     }
     for (size_t i = 0; i < template->triple_count; i++) {
         quad.subject = fill_slot(modification, &template->triples[i].subject, solution);
         quad.predicate = fill_slot(modification, &template->triples[i].predicate, solution);
         quad.object = fill_slot(modification, &template->triples[i].object, solution);
-        if (is_resource(&quad.subject) && quad.predicate.kind == TERM_IRI && quad.object.kind != TERM_NONE)
+        if (term_is_resource(&quad.subject) && quad.predicate.kind == TERM_IRI &&
+            quad.object.kind != TERM_NONE)
             changes_add(changes, &quad);
     }
 }
@@ -65,7 +56,7 @@ static bool take_solution(void *context, const Term *solution, GError **error)
         fill_graph(modification, &operation->deleted.graphs[i], solution, modification->deleted);
     for (size_t i = 0; i < operation->inserted.graph_count; i++)
         fill_graph(modification, &operation->inserted.graphs[i], solution, modification->inserted);
-    modification->blank_key++;
+    modification->blank_scope++;
     arena_reset(&modification->labels);
     return memory_check(&modification->memory, 0, error);
 }
@@ -87,7 +78,7 @@ bool updater_modify(const Updater *updater, const Operation *operation, GError *
     g_auto(Modification) modification = {
         .operation = operation,
         .memory.max_bytes = updater->options->run.memory_limit,
-        .blank_key = (uint64_t)g_random_int() << 32U | g_random_int(),
+        .blank_scope = blank_scope_new(),
     };
     modification.deleted = changes_new(&modification.memory);
     modification.inserted = changes_new(&modification.memory);
