@@ -65,3 +65,5 @@ libgptkb_a_SOURCES += src/server/pages/summary.h
 libgptkb_a_SOURCES += src/server/pages/taxonomy.c
 libgptkb_a_SOURCES += src/server/pages/taxonomy.h
 libgptkb_a_SOURCES += src/server/pages/void.c
+libgptkb_a_SOURCES += src/server/http/client.c
+libgptkb_a_SOURCES += src/server/http/client.h

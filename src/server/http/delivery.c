@@ -3,30 +3,25 @@
  * A stream has one batch with the connection and one gathering in `pending`. The loop takes the next
  * when the socket has taken the last, so a reply of any size needs two batches of memory.
  */
-#include "server/http/exchange.h"
+#include "server/http/client.h"
 
 #include <event2/bufferevent.h>
 #include <event2/http_struct.h>
 
 enum { BATCH_BYTES = 256 << 10 };
 
-static struct bufferevent *channel_of(const Exchange *exchange)
-{
-    return evhttp_connection_get_bufferevent(exchange->connection);
-}
-
 /* evhttp reads on whenever it sends. It would then time a long download out, drop a client that has only
  * closed its own half, and buffer whatever else comes. It resumes by itself once the reply is sent. */
 static void pause_reading(const Exchange *exchange)
 {
-    bufferevent_disable(channel_of(exchange), EV_READ);
+    bufferevent_disable(exchange->client->channel, EV_READ);
 }
 
 static void prepare_head(Exchange *exchange)
 {
     if (exchange->traffic->closing)
         evhttp_add_header(evhttp_request_get_output_headers(exchange->http), "Connection", "close");
-    bufferevent_set_max_single_write(channel_of(exchange), 2 * BATCH_BYTES);
+    bufferevent_set_max_single_write(exchange->client->channel, 2 * BATCH_BYTES);
     exchange->head_sent = true;
 }
 
@@ -53,7 +48,7 @@ static void on_batch_sent(G_GNUC_UNUSED struct evhttp_connection *connection, vo
 static void on_more(G_GNUC_UNUSED evutil_socket_t socket, G_GNUC_UNUSED short events, void *context)
 {
     Exchange *exchange = context;
-    if (exchange->connection && !exchange->writing && !exchange->handled)
+    if (exchange->client && !exchange->writing && !exchange->handled)
         send_batch(exchange);
 }
 
@@ -67,9 +62,9 @@ static void cut_off_stream(Exchange *exchange)
     /* The missing last chunk tells an HTTP/1.1 client. An older one takes a closed connection for the
      * end, so it gets a reset, which is what connecting to AF_UNSPEC sends. */
     if (!is_chunked(exchange))
-        (void)!connect(bufferevent_getfd(channel_of(exchange)), &(struct sockaddr){.sa_family = AF_UNSPEC},
-                       sizeof(struct sockaddr));
-    evhttp_connection_free(exchange->connection);
+        (void)!connect(bufferevent_getfd(exchange->client->channel),
+                       &(struct sockaddr){.sa_family = AF_UNSPEC}, sizeof(struct sockaddr));
+    evhttp_connection_free(exchange->client->connection);
 }
 
 static void end_stream(Exchange *exchange)

@@ -11,12 +11,16 @@
 #include <event2/buffer.h>
 #include <event2/http.h>
 
+typedef struct Client Client;
+
 /* All the exchanges of a server. */
 typedef struct {
     HttpServerOptions options;
     struct event_base *base;
     Workers *workers;
     GQueue exchanges;
+    GHashTable *clients; /* by their evhttp_connection */
+    size_t held_bytes;   /* of all clients */
     atomic_uint slow_count;
     bool closing;
 } Traffic;
@@ -35,7 +39,7 @@ typedef struct {
 
     /* The loop's own. */
     GList link;
-    struct evhttp_connection *connection; /* NULL once it is closed */
+    Client *client; /* NULL once its connection is closed */
     bool head_sent, writing, handled;
 
     GMutex lock; /* for what follows */
@@ -54,6 +58,9 @@ void traffic_receive(struct evhttp_request *http, void *context);
 void traffic_inspect(Traffic *traffic);
 
 void traffic_cancel(Traffic *traffic);
+
+/* Its connection is being closed. It may free the exchange. */
+void exchange_lose_client(Exchange *exchange);
 
 /* Sends what is left of the reply, once the handler is done. It may free the exchange. */
 void exchange_deliver(Exchange *exchange);

@@ -1,6 +1,6 @@
 #include "server/http/http_server.h"
 
-#include "server/http/exchange.h"
+#include "server/http/client.h"
 
 #include <event2/listener.h>
 #include <event2/thread.h>
@@ -116,6 +116,7 @@ static struct event_base *new_event_base(void)
 static struct evhttp *new_http(Traffic *traffic)
 {
     struct evhttp *http = evhttp_new(traffic->base);
+    evhttp_set_bevcb(http, client_accept, traffic);
     evhttp_set_gencb(http, traffic_receive, traffic);
     evhttp_set_allowed_methods(http, UINT16_MAX);
     evhttp_set_default_content_type(http, NULL);
@@ -131,6 +132,7 @@ static void free_server(HttpServer *server)
 {
     workers_free(server->traffic.workers);
     evhttp_free(server->http);
+    g_hash_table_unref(server->traffic.clients);
     event_free(server->tick);
     event_base_free(server->traffic.base);
     g_async_queue_unref(server->drained);
@@ -149,6 +151,7 @@ HttpServer *http_server_start(const HttpServerOptions *options, GError **error)
     HttpServer *server = g_new0(HttpServer, 1);
     server->traffic.options = *options;
     server->traffic.base = base;
+    server->traffic.clients = g_hash_table_new(NULL, NULL);
     server->http = new_http(&server->traffic);
     server->tick = event_new(base, -1, EV_PERSIST, on_tick, server);
     server->drained = g_async_queue_new();

@@ -3,9 +3,8 @@
  * Every request starts at once. One that runs long or streams is slow, and only so many may be. One too
  * many is cancelled and gets a 503, so however many slow ones there are, quick ones are still served.
  */
-#include "server/http/exchange.h"
-
 #include "base/parallel.h"
+#include "server/http/client.h"
 
 #include <event2/bufferevent.h>
 
@@ -14,8 +13,10 @@ enum { SLOW_MICROSECONDS = 50000, MAX_EXCHANGES = 4096 };
 static void free_exchange(Exchange *exchange)
 {
     g_queue_unlink(&exchange->traffic->exchanges, &exchange->link);
-    if (exchange->connection)
-        evhttp_connection_set_closecb(exchange->connection, NULL, NULL);
+    if (exchange->client) {
+        exchange->client->exchange = NULL;
+        client_release(exchange->client);
+    }
     if (exchange->more)
         event_free(exchange->more);
     event_free(exchange->job.done);
@@ -36,10 +37,9 @@ static void on_reply_sent(G_GNUC_UNUSED struct evhttp_request *http, void *excha
 }
 
 /* evhttp frees the request with the connection only if its reply has been ended. */
-static void on_connection_closed(G_GNUC_UNUSED struct evhttp_connection *connection, void *context)
+void exchange_lose_client(Exchange *exchange)
 {
-    Exchange *exchange = context;
-    exchange->connection = NULL;
+    exchange->client = NULL;
     if (exchange->handled)
         free_exchange(exchange);
     else
@@ -52,7 +52,7 @@ static void on_handled(G_GNUC_UNUSED evutil_socket_t socket, G_GNUC_UNUSED short
     exchange->handled = true;
     if (exchange->slow)
         exchange->traffic->slow_count--;
-    if (exchange->connection) {
+    if (exchange->client) {
         exchange_deliver(exchange);
     } else {
         evhttp_request_free(exchange->http);
@@ -73,11 +73,11 @@ void traffic_receive(struct evhttp_request *http, void *context)
         .cancelled = traffic->closing || traffic->exchanges.length >= MAX_EXCHANGES,
         .status = HTTP_OK,
         .link.data = exchange,
-        .connection = evhttp_request_get_connection(http),
+        .client = client_of(traffic, http),
         .pending = evbuffer_new(),
     };
     g_queue_push_tail_link(&traffic->exchanges, &exchange->link);
-    evhttp_connection_set_closecb(exchange->connection, on_connection_closed, exchange);
+    exchange->client->exchange = exchange;
     evhttp_request_set_on_complete_cb(http, on_reply_sent, exchange);
     if (exchange->cancelled) {
         /* It only writes the refusal, which needs no thread. */
@@ -100,7 +100,7 @@ bool exchange_admit_slow(Exchange *exchange)
 /* evhttp does not read while a request is being handled, so it would not notice. */
 static bool has_client_left(const Exchange *exchange)
 {
-    evutil_socket_t socket = bufferevent_getfd(evhttp_connection_get_bufferevent(exchange->connection));
+    evutil_socket_t socket = bufferevent_getfd(exchange->client->channel);
     ssize_t count = recv(socket, &(char){0}, 1, MSG_PEEK | MSG_DONTWAIT);
     return count == 0 || (count < 0 && errno != EAGAIN && errno != EINTR);
 }
@@ -143,7 +143,7 @@ void traffic_cancel(Traffic *traffic)
         Exchange *exchange = link->data;
         next = link->next;
         if (exchange->handled && exchange->cancelled)
-            evhttp_connection_free(exchange->connection);
+            evhttp_connection_free(exchange->client->connection);
         else
             cancel(exchange);
     }
