@@ -55,6 +55,19 @@ static bool read_run_options(const Visit *visit, const char *default_name, const
     return true;
 }
 
+typedef struct {
+    const Query *query;
+    const RunOptions *options;
+} Question;
+
+static bool render_answer(Visit *visit, const void *context, const ResultFormat *format, Output *output,
+                          GError **error)
+{
+    const Question *question = context;
+    return query_write(question->query, visit->txn, question->options, format, visit->prefixes, output,
+                       error);
+}
+
 static bool answer_query(Visit *visit, Text text, GError **error)
 {
     RunOptions options;
@@ -63,9 +76,7 @@ static bool answer_query(Visit *visit, Text text, GError **error)
     options.search = visit->site->search;
     g_autofree char *address = setting_get(visit->txn, SETTING_BASE);
     g_autoptr(Query) query = query_parse(text, &(ParseOptions){.address = address}, error);
-    const ResultFormat *format = query ? negotiate_format(visit, query->form, error) : NULL;
-    return format && query_write(query, visit->txn, &options, format, visit->prefixes,
-                                 response_body(visit->response, format->media_types[0]), error);
+    return query && send_negotiated(visit, query->form, render_answer, &(Question){query, &options}, error);
 }
 
 static bool apply_update(Visit *visit, Text text, GError **error)

@@ -43,13 +43,11 @@ static bool require_graph(Txn *txn, const Term *graph, GError **error)
             fail(error, ERROR_NOT_FOUND, "there is no graph <%.*s>", TEXT_ARGS(graph->text)));
 }
 
-static bool send_graph(Visit *visit, const Term *graph, GError **error)
+static bool render_graph(Visit *visit, const void *graph, const ResultFormat *format, Output *output,
+                         GError **error)
 {
-    const ResultFormat *format = negotiate_format(visit, QUERY_CONSTRUCT, error);
-    if (!format || !require_graph(visit->txn, graph, error))
-        return false;
     DumpOptions options = {.syntax = format->graph, .prefixes = visit->prefixes, .graph = graph};
-    return kb_dump(visit->txn, &options, response_body(visit->response, format->media_types[0]), error);
+    return kb_dump(visit->txn, &options, output, error);
 }
 
 static bool delete_graph(Visit *visit, const Term *graph, GError **error)
@@ -131,6 +129,7 @@ bool handle_graph_store(Visit *visit, GError **error)
     if (!identify_graph(visit, &graph, error))
         return false;
     if (is_read)
-        return send_graph(visit, &graph, error);
+        return require_graph(visit->txn, &graph, error) &&
+               send_negotiated(visit, QUERY_CONSTRUCT, render_graph, &graph, error);
     return method == METHOD_DELETE ? delete_graph(visit, &graph, error) : write_graph(visit, &graph, error);
 }

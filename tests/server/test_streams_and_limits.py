@@ -110,6 +110,37 @@ def test_cut_off_stream_resets_an_old_client(server):
         connection.makefile("rb").read()
 
 
+@pytest.mark.parametrize(
+    "target", ["/store?default", "/sparql?query=" + quote("CONSTRUCT WHERE { ?s ?p ?o } ORDER BY ?s")]
+)
+def test_what_rdf_xml_cannot_hold_is_known_before_the_reply_starts(gptkb, tmp_path, target):
+    triples = "".join(f':s{n} :p "{"text " * 60}" .\n' for n in range(COUNT))
+    with Server(gptkb, load(gptkb, tmp_path, triples + ":z :area_%28km%29 5 .")) as server:
+        refusal = server.get(target, {"Accept": "application/rdf+xml"})
+        assert refusal.status == 406 and "area_%28km%29" in refusal.text
+        other = server.get(target, {"Accept": "application/rdf+xml, application/n-triples;q=0.5"})
+        assert (other.media_type, len(other.quads)) == ("application/n-triples", COUNT + 1)
+
+
+def test_unfinished_bodies_have_a_limit_together(gptkb, large):
+    large_query = "ASK {} #" + "x" * 1_000_000
+    with Server(gptkb, large, "--max-body", 1) as server:
+        with ExitStack() as stack:
+
+            def is_full_with_one_more():
+                connection = stack.enter_context(server.socket())
+                connection.sendall(b"POST /sparql HTTP/1.1\r\nContent-Length: 1000001\r\n\r\n" + b"x" * 1_000_000)
+                return server.query(large_query).status == 413
+
+            assert any(is_full_with_one_more() for _ in range(40))
+            assert server.query("ASK {}").status == 200
+        wait_until(lambda: server.query(large_query).status == 200)
+        with closing(server.connect()) as connection:
+            for _ in range(20):
+                connection.request("POST", "/sparql", large_query, {"Content-Type": "application/sparql-query"})
+                assert b"true" in connection.getresponse().read()
+
+
 def test_size_limits(gptkb, large):
     with Server(gptkb, large, "--max-body", 1) as server:
         assert server.query("ASK {} #" + "x" * 1_000_000).status == 200
