@@ -152,7 +152,7 @@ static CacheLine *cache_line(PageCache *cache, TermId id)
     return chunk ? &chunk[(id >> LINE_BITS) % CHUNK_LINES] : NULL;
 }
 
-static bool cache_find(PageCache *cache, TermId id, Page *page)
+static inline bool cache_find(PageCache *cache, TermId id, Page *page)
 {
     CacheLine *line = cache_line(cache, id);
     for (size_t i = 0; line && i < LINE_SLOTS; i++) {
@@ -209,32 +209,36 @@ static bool is_stored(TermId id)
     return id_in(id, FIRST_IRI_ID, FIRST_DATE_ID);
 }
 
-/* `uncached` has the last such page of each section. */
-static bool find_page(Txn *txn, TermId id, Page uncached[SECTION_COUNT], Page *page)
+/* `last` is the section's page that was last found so. The result is empty after a failure. */
+static Page find_uncached(Txn *txn, TermId id, Page *last)
 {
-    if (cache_find(txn->store->pages, id, page))
-        return true;
-    Page *last = &uncached[section_of(id)];
-    if (id - last->first >= last->count) {
-        if (!read_page(txn, id, page))
-            return false;
-        cache_add(txn, page);
-        *last = *page;
-    }
-    *page = *last;
-    return true;
+    if (id - last->first < last->count)
+        return *last;
+    if (read_page(txn, id, last))
+        cache_add(txn, last);
+    else
+        *last = (Page){0};
+    return *last;
 }
 
-static Term decode(const Page *page, Text code, Arena *arena)
+/* It writes the fields in place: building a Term and then copying it stalls the processor. */
+static inline void decode(const Page *page, Text code, Arena *arena, Term *term)
 {
-    Term term = term_decode(code);
-    if ((uint8_t)code.data[0] <= CODE_IRI)
-        return term;
-    size_t omitted = (uint8_t)code.data[0] - CODE_IRI;
-    char *iri = arena_bytes(arena, omitted + term.text.length);
-    memcpy(mempcpy(iri, page->bytes.data + sizeof(PageHeader) + 1, omitted), term.text.data,
-           term.text.length);
-    return term_iri((Text){iri, omitted + term.text.length});
+    unsigned tag = (uint8_t)code.data[0];
+    if (tag < CODE_IRI && tag != TERM_STRING) {
+        *term = term_decode_qualified(code);
+        return;
+    }
+    Text text = text_from(code, 1);
+    if (tag > CODE_IRI) {
+        size_t omitted = tag - CODE_IRI;
+        char *iri = arena_bytes(arena, omitted + text.length);
+        memcpy(mempcpy(iri, page->bytes.data + sizeof(PageHeader) + 1, omitted), text.data, text.length);
+        text = (Text){iri, omitted + text.length};
+    }
+    term->kind = tag == TERM_STRING ? TERM_STRING : TERM_IRI;
+    term->text = text;
+    term->qualifier = (Text){0};
 }
 
 /* Each loop starts the memory reads that the next one needs. */
@@ -252,27 +256,30 @@ static void read_stride(Txn *txn, const TermId *ids, size_t count, Page uncached
             __builtin_prefetch(cache_line(txn->store->pages, ids[i]));
             wanted[wanted_count++] = (uint8_t)i;
         }
+    Page page = {0};
     for (size_t i = 0; i < wanted_count; i++) {
-        if (i && ids[wanted[i]] - pages[i - 1].first < pages[i - 1].count) {
-            pages[i] = pages[i - 1];
-        } else if (!find_page(txn, ids[wanted[i]], uncached, &pages[i])) {
+        TermId id = ids[wanted[i]];
+        if (id - page.first >= page.count && !cache_find(txn->store->pages, id, &page))
+            page = find_uncached(txn, id, &uncached[section_of(id)]);
+        if (!page.count) {
             memset(terms, 0, count * sizeof *terms);
             return;
         }
-        __builtin_prefetch(end_address(&pages[i], ids[wanted[i]] - pages[i].first));
-        if (ids[wanted[i]] < FIRST_LITERAL_ID)
-            __builtin_prefetch(pages[i].bytes.data + sizeof(PageHeader));
+        pages[i] = page;
+        __builtin_prefetch(end_address(&page, id - page.first));
+        if (id < FIRST_LITERAL_ID)
+            __builtin_prefetch(page.bytes.data + sizeof(PageHeader));
     }
     for (size_t i = 0; i < wanted_count; i++) {
         codes[i] = page_code(&pages[i], ids[wanted[i]] - pages[i].first);
         __builtin_prefetch(codes[i].data);
         __builtin_prefetch(codes[i].data + codes[i].length - 1);
     }
-    for (size_t i = 0; i < wanted_count; i++) {
-        Term term = decode(&pages[i], codes[i], arena);
-        for (size_t at = wanted[i]; at < count && ids[at] == ids[wanted[i]]; at++)
-            terms[at] = term;
-    }
+    for (size_t i = 0; i < wanted_count; i++)
+        decode(&pages[i], codes[i], arena, &terms[wanted[i]]);
+    for (size_t i = 1; wanted_count < count && i < count; i++)
+        if (ids[i] == ids[i - 1])
+            terms[i] = terms[i - 1];
 }
 
 void txn_terms(Txn *txn, const TermId *ids, size_t count, Arena *arena, Term *terms)

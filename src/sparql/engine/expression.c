@@ -116,20 +116,27 @@ static bool compares_variables(const ExpressionStep *step)
            expression->arguments[1]->kind == EXPRESSION_VARIABLE;
 }
 
-/* Whether the result is known without the evaluator. */
-static inline bool recall(const ExpressionStage *stage, const Batch *batch, size_t row, TermId *result)
+/* These two give whether the result is known without the evaluator. */
+static inline bool recall_unary(const ExpressionStage *stage, const IdTest *test, const TermId *ids,
+                                size_t row, TermId *result)
 {
-    const ExpressionStep *step = step_of(stage);
-    if (step->variables.count == 1) {
-        TermId id = batch->columns[step->variables.items[0]][row];
-        *result = id_ranges_have(&step->test.passing, id);
-        if (*result || !id_ranges_have(&step->test.possible, id))
-            return true;
-        if (stage->memo && id && memo_slot(stage, id)->argument == id) {
-            *result = memo_slot(stage, id)->result;
-            return true;
-        }
-    } else if (compares_variables(step)) {
+    TermId id = ids[row];
+    if (id_ranges_have(&test->passing, id))
+        *result = true;
+    else if (!id_ranges_have(&test->possible, id))
+        *result = false;
+    else if (stage->memo && id && memo_slot(stage, id)->argument == id)
+        *result = memo_slot(stage, id)->result;
+    else if (row > 0 && id == ids[row - 1])
+        *result = AS_ROW_BEFORE;
+    else
+        return false;
+    return true;
+}
+
+static bool recall(const ExpressionStep *step, const Batch *batch, size_t row, TermId *result)
+{
+    if (compares_variables(step)) {
         const Expression *const *sides = step->expression->arguments;
         Truth truth = id_compare(step->expression->kind, batch->columns[sides[0]->variable][row],
                                  batch->columns[sides[1]->variable][row]);
@@ -142,14 +149,17 @@ static inline bool recall(const ExpressionStage *stage, const Batch *batch, size
 }
 
 /* For a filter, a result is 0 or 1. */
-static bool compute(ExpressionStage *stage, const Batch *batch, TermId *results)
+static bool compute(ExpressionStage *stage, const Batch *batch, TermId *restrict results)
 {
     const ExpressionStep *step = step_of(stage);
-    if (!stage->memo && step->is_repeatable && step->variables.count == 1 &&
-        batch->count >= LEAST_ROWS_FOR_MEMO)
+    bool is_unary = step->is_repeatable && step->variables.count == 1;
+    if (!stage->memo && is_unary && batch->count >= LEAST_ROWS_FOR_MEMO)
         stage->memo = arena_new(&stage->stage.worker->arena, MemoSlot, 1 << MEMO_BITS);
-    for (uint32_t row = 0; row < batch->count; row++) {
-        if (step->is_repeatable && recall(stage, batch, row, &results[row]))
+    const TermId *ids = is_unary ? batch->columns[step->variables.items[0]] : NULL;
+    const IdTest test = step->test;
+    for (uint32_t row = 0, count = (uint32_t)batch->count; row < count; row++) {
+        if (ids ? recall_unary(stage, &test, ids, row, &results[row])
+                : step->is_repeatable && recall(step, batch, row, &results[row]))
             continue;
         stage->waiting[stage->waiting_count++] = row;
         if (stage->waiting_count == CHUNK_ROWS && !evaluate_waiting(stage, batch, results))

@@ -132,13 +132,15 @@ void run_terms(Run *run, const TermId *ids, size_t count, Arena *arena, Term *te
     g_mutex_unlock(&run->mutex);
 }
 
-static Value inline_value(TermId id)
+static inline void set_inline_value(TermId id, Value *value)
 {
-    if (id_is_integer(id))
-        return value_integer(id_integer(id));
     InlineDate date = id_date(id);
-    return id_is_date(id) ? value_date((int32_t)date.year, date.month, date.day)
-                          : value_boolean(id == TRUE_ID);
+    if (id_is_integer(id))
+        *value = value_integer(id_integer(id));
+    else if (id_is_date(id))
+        *value = value_date((int32_t)date.year, date.month, date.day);
+    else
+        *value = value_boolean(id == TRUE_ID);
 }
 
 void run_values(Run *run, const TermId *ids, size_t count, Arena *arena, Value *values)
@@ -155,7 +157,7 @@ void run_values(Run *run, const TermId *ids, size_t count, Arena *arena, Value *
     const Term *term = terms;
     for (size_t i = 0; i < count; i++)
         if (id_is_inline(ids[i]))
-            values[i] = inline_value(ids[i]);
+            set_inline_value(ids[i], &values[i]);
         else
             value_from_term(term++, &values[i]);
 }
