@@ -4,7 +4,6 @@
 typedef struct {
     Stage stage;
     KeySet groups;
-    const TermId **key_columns;
     Aggregator *aggregators;
 } GroupStage;
 
@@ -39,7 +38,7 @@ static bool push_group(Stage *stage, const Batch *batch)
 {
     GroupStage *group = opened(stage);
     const GroupStep *step = step_of(stage);
-    const TermId *const *keys = stage_select(stage, batch, step->keys, &group->key_columns);
+    const TermId *const *keys = stage_select(stage, batch, step->keys);
     key_set_add(&group->groups, keys, step->keys.count ? batch->count : 1, stage->rows);
     const uint32_t *numbers = step->keys.count ? stage->rows : unbound_column;
     const TermId *weights = step->weight == NO_VARIABLE ? unbound_column : batch->columns[step->weight];

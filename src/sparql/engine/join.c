@@ -22,9 +22,23 @@ static void release_join(Step *step)
     lookup_clear(&((JoinStep *)step)->lookup);
 }
 
+static void sow(JoinStep *join, Stage *stage, const Batch *batch)
+{
+    Variables variables = join->seed->variables;
+    g_auto(KeySet) keys = {0};
+    key_set_init(&keys, variables.count, &stage->run->memory);
+    key_set_add(&keys, stage_select(stage, batch, variables), batch->count, NULL);
+    table_clear(&join->seed->table);
+    table_init(&join->seed->table, variables.count, &stage->run->memory);
+    table_append(&join->seed->table, table_columns(&keys.keys), NULL, keys.keys.count);
+    join->is_prepared = false;
+}
+
 static bool push_join(Stage *stage, const Batch *batch)
 {
-    const JoinStep *join = (const JoinStep *)stage->step;
+    JoinStep *join = (JoinStep *)stage->step;
+    if (join->seed)
+        sow(join, stage, batch);
     return prepare_join(stage->step, stage->run) &&
            lookup_join(&join->lookup, stage, batch, NULL, batch->count) && stage_flush(stage, batch);
 }
@@ -44,7 +58,6 @@ const StepClass join_class = {
 
 typedef struct {
     Stage stage;
-    const TermId **columns;
     Table table;
 } CollectStage;
 
@@ -59,8 +72,7 @@ static Table *table_of(Stage *stage)
 static bool push_collect(Stage *stage, const Batch *batch)
 {
     Variables variables = ((const VariablesStep *)stage->step)->variables;
-    table_append(table_of(stage), stage_select(stage, batch, variables, &((CollectStage *)stage)->columns),
-                 NULL, batch->count);
+    table_append(table_of(stage), stage_select(stage, batch, variables), NULL, batch->count);
     return true;
 }
 

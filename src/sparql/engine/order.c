@@ -10,7 +10,7 @@ enum { LEAST_SURPLUS_ROWS = 256 };
 
 typedef struct {
     Stage stage;
-    const TermId **columns;
+    const TermId *const *columns; /* of the present batch */
     Table table;
     Value *threshold; /* the keys of row `wanted` - 1 of the table, once it has been cut */
     Arena threshold_arena, scratch;
@@ -155,7 +155,7 @@ static bool push_order(Stage *stage, const Batch *batch)
 {
     OrderStage *order = opened(stage);
     const OrderStep *step = step_of(order);
-    stage_select(stage, batch, step->columns, &order->columns);
+    order->columns = stage_select(stage, batch, step->columns);
     for (size_t start = 0; start < batch->count && step->wanted; start += CHUNK_ROWS) {
         size_t count = MIN(batch->count - start, CHUNK_ROWS);
         for (size_t i = 0; i < count; i++)

@@ -94,6 +94,7 @@ struct Stage {
     size_t capacity;
     uint32_t *rows;
     TermId *discarded; /* where a variable that nothing needs is written */
+    const TermId **selected;
 };
 
 bool stage_push(Stage *stage, const Batch *batch);
@@ -127,8 +128,8 @@ bool stage_forward(Stage *stage, const Batch *batch);
 /* A batch of the stage's own, with every variable unbound. */
 Batch stage_new_batch(Stage *stage);
 
-/* The columns of `variables`, in an array that the stage keeps in `*columns`. */
-const TermId **stage_select(Stage *stage, const Batch *batch, Variables variables, const TermId ***columns);
+/* The columns of `variables`, until the next call. A stage always asks for the same ones. */
+const TermId *const *stage_select(Stage *stage, const Batch *batch, Variables variables);
 
 /* Runs a pipeline to its end, on all cores if that pays. `result` is for sinks that make a table. */
 bool pipeline_run(Pipeline *pipeline, Run *run, Table *result);

@@ -12,7 +12,6 @@ typedef struct {
     Lookup answers;
     TermId endpoint; /* whose answers they are */
     bool failed;     /* and was SILENT */
-    const TermId **columns;
     SearchIndex *own_index;
 } ServiceStage;
 
@@ -90,7 +89,7 @@ static bool fetch(ServiceStage *service, const Batch *batch, TermId endpoint, co
     g_auto(KeySet) keys = {0};
     table_init(&key_rows, step->keys.count, &run->memory);
     key_set_init(&keys, step->keys.count, &run->memory);
-    table_append(&key_rows, stage_select(&service->stage, batch, step->keys, &service->columns), rows, count);
+    table_append(&key_rows, stage_select(&service->stage, batch, step->keys), rows, count);
     key_set_add(&keys, table_columns(&key_rows), count, NULL);
 
     lookup_clear(&service->answers);

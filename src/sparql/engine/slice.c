@@ -3,7 +3,6 @@
 
 typedef struct {
     Stage stage;
-    const TermId **columns;
     KeySet seen;
 } DistinctStage;
 
@@ -11,12 +10,11 @@ static bool push_distinct(Stage *stage, const Batch *batch)
 {
     DistinctStage *distinct = (DistinctStage *)stage;
     Variables variables = ((const VariablesStep *)stage->step)->variables;
-    if (!distinct->columns)
+    if (!distinct->seen.keys.limit)
         key_set_init(&distinct->seen, variables.count, &stage->run->memory);
     size_t next_number = distinct->seen.keys.count;
     uint32_t *numbers = stage->discarded;
-    key_set_add(&distinct->seen, stage_select(stage, batch, variables, &distinct->columns), batch->count,
-                numbers);
+    key_set_add(&distinct->seen, stage_select(stage, batch, variables), batch->count, numbers);
     for (uint32_t row = 0; row < batch->count; row++)
         if (numbers[row] == next_number) {
             stage->rows[stage->out.count++] = row;

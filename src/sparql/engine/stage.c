@@ -115,11 +115,11 @@ Batch stage_new_batch(Stage *stage)
     return batch;
 }
 
-const TermId **stage_select(Stage *stage, const Batch *batch, Variables variables, const TermId ***columns)
+const TermId *const *stage_select(Stage *stage, const Batch *batch, Variables variables)
 {
-    if (!*columns)
-        *columns = arena_new(&stage->worker->arena, const TermId *, variables.count);
+    if (!stage->selected)
+        stage->selected = arena_new(&stage->worker->arena, const TermId *, variables.count);
     for (size_t i = 0; i < variables.count; i++)
-        (*columns)[i] = batch->columns[variables.items[i]];
-    return *columns;
+        stage->selected[i] = batch->columns[variables.items[i]];
+    return stage->selected;
 }

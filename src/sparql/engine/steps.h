@@ -117,6 +117,7 @@ typedef struct {
     Step step;
     Lookup lookup;
     Pipeline *source; /* NULL if the table is there from the start */
+    Lookup *seed; /* or NULL; a table in `source` that takes the keys of each batch, in a serial pipeline */
     const Scope *scope;
     bool is_prepared;
     TermId prepared_graph;

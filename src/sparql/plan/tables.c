@@ -1,5 +1,5 @@
 /* Plans what has to be a table before it can be used: VALUES, grouping, ordering and subqueries. */
-#include "sparql/plan/builder.h"
+#include "sparql/plan/estimate.h"
 
 #include <math.h>
 
@@ -7,6 +7,7 @@
 typedef struct {
     Builder builder;
     Variables variables;
+    Lookup *seed; /* see JoinStep */
 } Source;
 
 static JoinStep *add_table(Builder *builder, Variables variables, VariableSet certain, double rows)
@@ -24,6 +25,8 @@ static JoinStep *join_source(Builder *builder, const Source *source)
 {
     JoinStep *join = add_table(builder, source->variables, source->builder.certain, source->builder.rows);
     join->source = source->builder.pipeline;
+    join->seed = source->seed;
+    builder->root->is_serial |= join->seed != NULL;
     return join;
 }
 
@@ -94,10 +97,25 @@ static GroupStep *add_group(Builder *builder, Variables keys)
     return step;
 }
 
+/* Where the rows outside bind some of the keys and are few, only their groups are made. */
+static Lookup *plan_seed(Builder *builder, const Builder *outer, const Pattern *pattern)
+{
+    enum { LEAST_RATIO = 50 };
+    const Facts *input = builder_facts(builder, pattern->children[0]);
+    VariableSet keys =
+        set_intersection(builder->arena, set_of(builder->arena, pattern->group.keys), input->certain);
+    keys = set_intersection(builder->arena, keys, outer->certain);
+    if (set_is_empty(keys) || !builder->planner->optimizes ||
+        outer->rows * LEAST_RATIO > part_of_pattern(builder, pattern->children[0]).rows)
+        return NULL;
+    return &add_table(builder, set_list(builder->arena, keys), keys, outer->rows)->lookup;
+}
+
 static Source plan_group(const Builder *outer, const Pattern *pattern)
 {
-    Source source = {builder_start(outer, repeats_for(pattern)), {0}};
+    Source source = {.builder = builder_start(outer, repeats_for(pattern))};
     Builder *builder = &source.builder;
+    source.seed = plan_seed(builder, outer, pattern);
     plan_pattern(builder, pattern->children[0]);
     Variables keys = pattern->group.keys;
     size_t count = pattern->group.aggregate_count;
@@ -181,7 +199,7 @@ static void plan_order(Builder *builder, const Pattern *pattern, uint64_t wanted
     step->columns = (Variables){step->key_count + others.count, columns};
     step->wanted = wanted;
     step->step.estimate = builder->rows = fmin(builder->rows, (double)wanted);
-    *builder = continue_from(&(Source){*builder, step->columns});
+    *builder = continue_from(&(Source){*builder, step->columns, NULL});
     builder->root->is_serial = true;
 }
 
@@ -211,7 +229,7 @@ Builder plan_select(const Builder *outer, const Pattern *pattern, Repeats repeat
         set_includes(set_of(builder.arena, projection), order_variables(&builder, pattern)) &&
         !builder.root->is_serial) {
         add_group(&builder, projection);
-        builder = continue_from(&(Source){builder, projection});
+        builder = continue_from(&(Source){builder, projection, NULL});
         needs_distinct = false;
     }
     if (is_ordered)
