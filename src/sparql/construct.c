@@ -212,7 +212,7 @@ static bool describe(Construction *construction)
     if (!execution_run(&construction->execution, REPEATS_IGNORED, take_resources, construction))
         return false;
     const Scope *scope = planner_default_scope(construction->execution.planner);
-    g_autoptr(Cursor) cursor = txn_cursor(run->txn, ORDER_SPO, scope->graphs, scope->count);
+    g_autoptr(Cursor) cursor = scope_cursor(scope, run->txn, ORDER_SPO);
     const Table *resources = &construction->described.keys;
     for (size_t i = 0; i < resources->count; i++)
         if (!describe_resource(construction, cursor, resources->columns[0][i]))

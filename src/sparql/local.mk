@@ -122,3 +122,4 @@ libgptkb_a_SOURCES += src/sparql/plan/planner.c
 libgptkb_a_SOURCES += src/sparql/plan/tables.c
 libgptkb_a_SOURCES += src/sparql/service/search.c
 libgptkb_a_SOURCES += src/sparql/service/search.h
+libgptkb_a_SOURCES += src/sparql/engine/nodes.c

@@ -13,6 +13,12 @@ bool scope_has(const Scope *scope, TermId graph)
     return bsearch(&graph, scope->graphs, scope->count, sizeof graph, compare_ids) != NULL;
 }
 
+Cursor *scope_cursor(const Scope *scope, Txn *txn, Order order)
+{
+    return scope->is_variable ? txn_cursor(txn, order, &scope->current, 1)
+                              : txn_cursor(txn, order, scope->graphs, scope->count);
+}
+
 static bool enter_graph(Stage *stage, const Batch *batch, TermId graph, const Row *rows, size_t count)
 {
     const EachGraphStep *step = (const EachGraphStep *)stage->step;

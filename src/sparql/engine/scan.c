@@ -33,9 +33,7 @@ static Cursor *cursor_for(ScanStage *scan, Order order)
         close_cursors(scan);
     scan->graph = scope->current;
     if (!scan->cursors[order])
-        scan->cursors[order] =
-            txn_cursor(scan->stage.run->txn, order, scope->is_variable ? &scope->current : scope->graphs,
-                       scope->is_variable ? 1 : scope->count);
+        scan->cursors[order] = scope_cursor(scope, scan->stage.run->txn, order);
     return scan->cursors[order];
 }
 

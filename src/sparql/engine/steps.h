@@ -13,6 +13,7 @@ typedef struct {
 } Scope;
 
 bool scope_has(const Scope *scope, TermId graph);
+Cursor *scope_cursor(const Scope *scope, Txn *txn, Order order);
 
 /* How much it matters how often a solution comes. */
 typedef enum {
@@ -65,6 +66,14 @@ typedef struct {
     const Scope *scope;
 } ClosureStep;
 extern const StepClass closure_class;
+
+/* Joins each row with the subjects and objects of the scope. */
+typedef struct {
+    Step step;
+    Variable variable;
+    const Scope *scope;
+} NodesStep;
+extern const StepClass nodes_class;
 
 /* Repeats each row for each graph that `name` allows, with the graph in `result` and in `scope`. */
 typedef struct {

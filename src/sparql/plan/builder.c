@@ -110,15 +110,3 @@ Operand builder_operand(Builder *builder, const Slot *slot)
         run_ids(builder->planner->run, &slot->term, 1, IDS_EXACT, &operand.id);
     return operand;
 }
-
-void builder_merge_branch(Builder *builder, const Builder *branch, bool is_first)
-{
-    Arena *arena = builder->arena;
-    builder->certain =
-        is_first ? branch->certain : set_intersection(arena, builder->certain, branch->certain);
-    builder->nodes = is_first ? branch->nodes : set_intersection(arena, builder->nodes, branch->nodes);
-    builder->possible = set_union(arena, builder->possible, branch->possible);
-    builder->pending = conditions_union(arena, builder->pending, branch->pending);
-    builder->depth = MAX(builder->depth, branch->depth);
-    builder->pipeline->last->estimate = builder->rows = (is_first ? 0 : builder->rows) + branch->rows;
-}

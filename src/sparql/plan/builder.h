@@ -68,9 +68,6 @@ void *builder_add_step(Builder *builder, const StepClass *class, size_t size, do
 
 Pipeline *builder_add_inner(Builder *builder, Step *step, size_t count);
 
-/* Notes that the rows of a finished branch of the last step, a union, arrive here. */
-void builder_merge_branch(Builder *builder, const Builder *branch, bool is_first);
-
 /* Notes that the last step joins with solutions of such variables, about `fanout` for each row. */
 void builder_join(Builder *builder, VariableSet certain, VariableSet possible, double fanout);
 
@@ -132,8 +129,6 @@ IdRanges conditions_ranges(const Builder *builder, Variable variable);
 
 /* A VALUES pattern that the condition implies, as for `?x = <iri>`; or NULL. */
 const Pattern *condition_as_values(Builder *builder, const Condition *condition, VariableSet certain);
-
-void plan_filter(Builder *builder, const Expression *expression);
 
 /* Binds of one `solutions`, which is any address, see the same solutions. */
 void plan_bind(Builder *builder, const Assignment *assignment, const void *solutions);

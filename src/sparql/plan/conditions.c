@@ -231,11 +231,6 @@ void conditions_apply(Builder *builder, Conditions conditions)
     apply_all(builder, take(builder, is_among, &conditions));
 }
 
-void plan_filter(Builder *builder, const Expression *expression)
-{
-    apply(builder, new_condition(builder, expression, builder->possible));
-}
-
 IdKind plan_id_kind(const Builder *builder, Variable variable)
 {
     return builder->planner->optimizes && !set_has(builder->planner->facts.joined, variable) ? IDS_LOOSE

@@ -60,6 +60,18 @@ void plan_minus(Builder *builder, const Pattern *pattern)
         plan_table(&inner, pattern->children[1])->lookup.needs_overlap = true;
 }
 
+static void merge_branch(Builder *builder, const Builder *branch, bool is_first)
+{
+    Arena *arena = builder->arena;
+    builder->certain =
+        is_first ? branch->certain : set_intersection(arena, builder->certain, branch->certain);
+    builder->nodes = is_first ? branch->nodes : set_intersection(arena, builder->nodes, branch->nodes);
+    builder->possible = set_union(arena, builder->possible, branch->possible);
+    builder->pending = conditions_union(arena, builder->pending, branch->pending);
+    builder->depth = MAX(builder->depth, branch->depth);
+    builder->pipeline->last->estimate = builder->rows = (is_first ? 0 : builder->rows) + branch->rows;
+}
+
 void plan_union(Builder *builder, const Pattern *pattern)
 {
     Step *step = builder_add(builder, Step, union_class, 0);
@@ -72,7 +84,7 @@ void plan_union(Builder *builder, const Pattern *pattern)
         branch.pending = before.pending;
         plan_pattern(&branch, pattern->children[i]);
         conditions_apply_ready(&branch, true);
-        builder_merge_branch(builder, &branch, i == 0);
+        merge_branch(builder, &branch, i == 0);
     }
 }
 

@@ -116,16 +116,6 @@ static bool can_be_empty(const Path *path)
     return path->kind == PATH_ALTERNATIVE ? empty_parts > 0 : empty_parts == path->part_count;
 }
 
-/* Matches each subject and object of the graph. */
-static const Pattern *nodes_pattern(Builder *builder, Slot node)
-{
-    Slot predicate = fresh_slot(builder);
-    Slot other = fresh_slot(builder);
-    const Pattern **children = new_children(builder, 2, triple_pattern(builder, node, predicate, other));
-    children[1] = triple_pattern(builder, other, predicate, node);
-    return new_pattern(builder, (Pattern){PATTERN_UNION, 2, children, {0}});
-}
-
 static bool is_constant(const Builder *builder, const Slot *slot)
 {
     return !slot_is_variable(slot) ||
@@ -133,41 +123,39 @@ static bool is_constant(const Builder *builder, const Slot *slot)
 }
 
 /* Between two variables, an empty path matches only the nodes of the graph. */
-static void check_bound_start(Builder *builder, const Closure *closure)
+static void start_at_nodes(Builder *builder, const Closure *closure)
 {
-    if (can_be_empty(closure->path) && !is_constant(builder, &closure->start) &&
-        !is_constant(builder, &closure->end) && !set_has(builder->nodes, closure->start.variable))
-        plan_exists(builder, nodes_pattern(builder, closure->start), KEEP_MATCHED, NO_VARIABLE);
+    Variable start = closure->start.variable;
+    bool is_certain = set_has(builder->certain, start);
+    if (is_certain && (is_constant(builder, &closure->start) || is_constant(builder, &closure->end) ||
+                       set_has(builder->nodes, start)))
+        return;
+    NodesStep *step = builder_add(builder, NodesStep, nodes_class, 300);
+    step->variable = start;
+    step->scope = builder->scope;
+    VariableSet bound = set_with(builder->arena, (VariableSet){0}, start);
+    builder_join(builder, bound, bound, set_has(builder->possible, start) ? 1 : 1e6);
 }
 
-static void bind_all_starts(Builder *builder, const Closure *closure)
+static void start_at_first_steps(Builder *builder, const Closure *closure)
 {
-    const Pattern *starts = can_be_empty(closure->path)
-                                ? nodes_pattern(builder, closure->start)
-                                : step_pattern(builder, closure, closure->start, fresh_slot(builder));
-    Pattern select = {PATTERN_SELECT, 1, new_children(builder, 1, starts),
+    const Pattern *steps = step_pattern(builder, closure, closure->start, fresh_slot(builder));
+    Pattern select = {PATTERN_SELECT, 1, new_children(builder, 1, steps),
                       .select = {.projection = builder_list(builder, closure->start.variable),
                                  .distinct = true,
                                  .limit = NO_LIMIT}};
     plan_table(builder, new_pattern(builder, select));
 }
 
-/* The table of all starts is made only if some row needs it, which takes a serial pipeline. */
-static void check_or_bind_start(Builder *builder, const Closure *closure)
+/* Sees to it that every row binds the start. */
+static void plan_start(Builder *builder, const Closure *closure)
 {
-    Variable start = closure->start.variable;
-    Pipeline *branches = builder_add_inner(builder, builder_add(builder, Step, union_class, 0), 2);
-    Builder bound = builder_enter(builder, &branches[0]);
-    Builder unbound = builder_enter(builder, &branches[1]);
-    const Expression *is_bound = new_expression(builder, (Expression){EXPRESSION_BOUND, .variable = start});
-    plan_filter(&bound, is_bound);
-    bound.certain = set_with(builder->arena, bound.certain, start);
-    check_bound_start(&bound, closure);
-    plan_filter(&unbound, negation(builder, is_bound));
-    bind_all_starts(&unbound, closure);
-    builder_merge_branch(builder, &bound, true);
-    builder_merge_branch(builder, &unbound, false);
-    builder->root->is_serial = true;
+    if (!slot_is_variable(&closure->start))
+        return;
+    if (can_be_empty(closure->path))
+        start_at_nodes(builder, closure);
+    else if (!set_has(builder->certain, closure->start.variable))
+        start_at_first_steps(builder, closure);
 }
 
 static unsigned boundness(const Builder *builder, const Slot *slot)
@@ -204,11 +192,7 @@ void plan_closure(Builder *builder, const Pattern *pattern, double fanout)
 {
     Closure closure = choose_direction(builder, pattern);
     double rows = builder->rows * fanout;
-    switch (boundness(builder, &closure.start)) {
-    case 0: bind_all_starts(builder, &closure); break;
-    case 1: check_or_bind_start(builder, &closure); break;
-    default: check_bound_start(builder, &closure);
-    }
+    plan_start(builder, &closure);
     ClosureStep *step = builder_add(builder, ClosureStep, closure_class, 500);
     step->start = builder_operand(builder, &closure.start);
     step->end = builder_operand(builder, &closure.end);
