@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from support.consolidating import Kb, Models
+from support.crawler import Crawler
 
 ROOT = Path(__file__).resolve().parent.parent
 
@@ -55,6 +56,20 @@ def minilm():
     if not (folder / "model.safetensors").exists():
         pytest.skip("the embedding model is missing; scripts/fetch-model gets it")
     return folder
+
+
+@pytest.fixture
+def crawl(gptkb, kb):
+    crawler = Crawler(gptkb, kb)
+    yield crawler
+    crawler.server.close()
+    assert crawler.server.violations == []
+
+
+@pytest.fixture
+def server(crawl):
+    """The mock model that `crawl` asks."""
+    return crawl.server
 
 
 @pytest.fixture

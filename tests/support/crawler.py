@@ -1,9 +1,9 @@
+"""Runs crawls against a mock model."""
+
 import os
 import sqlite3
 import subprocess
 from contextlib import closing
-
-import pytest
 
 from support.crawl_world import World, status_of, triples_of
 from support.model_server import KEY, ModelServer
@@ -52,16 +52,3 @@ class Crawler:
         world = self.server.world
         assert self.triples() == world.expected()
         assert sum(counts.total() - len(counts) for counts in (world.subjects, world.phrases)) <= repeats
-
-
-@pytest.fixture
-def crawl(gptkb, kb):
-    crawler = Crawler(gptkb, kb)
-    yield crawler
-    crawler.server.close()
-    assert crawler.server.violations == []
-
-
-@pytest.fixture
-def server(crawl):
-    return crawl.server

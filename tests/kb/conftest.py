@@ -1,1 +1,0 @@
-from llm.conftest import crawl, server  # noqa: F401
