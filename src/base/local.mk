@@ -22,3 +22,6 @@ libgptkb_a_SOURCES += src/base/output_file.c
 libgptkb_a_SOURCES += src/base/lines.h
 libgptkb_a_SOURCES += src/base/csv.c
 libgptkb_a_SOURCES += src/base/csv.h
+libgptkb_a_SOURCES += src/base/trim.h
+libgptkb_a_SOURCES += src/base/text_file.c
+libgptkb_a_SOURCES += src/base/text_file.h

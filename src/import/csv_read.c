@@ -3,6 +3,8 @@
 #include "import/csv_record.h"
 #include "import/row.h"
 
+#include "base/trim.h"
+
 enum { MAX_LINES_ABOVE_HEADER = 100 };
 
 #define SEPARATORS ",\t;|"
@@ -14,21 +16,12 @@ typedef struct {
     Column repeated; /* one that has two cells, or COLUMN_COUNT */
 } Header;
 
-static Text trim(Text text)
-{
-    while (text.length && g_ascii_isspace(text.data[0]))
-        text = text_from(text, 1);
-    while (text.length && g_ascii_isspace(text.data[text.length - 1]))
-        text.length--;
-    return text;
-}
-
 /* False if the record does not name all of a fact's columns. */
 static bool parse_header(const CsvRecord *record, Header *header)
 {
     *header = (Header){{NO_PLACE, NO_PLACE, NO_PLACE, NO_PLACE}, record->ends->len, COLUMN_COUNT};
     for (size_t i = 0; i < header->width; i++) {
-        Column column = column_named(trim(csv_record_cell(record, i)));
+        Column column = column_named(text_trim(csv_record_cell(record, i)));
         if (column == COLUMN_COUNT)
             continue;
         if (header->places[column] != NO_PLACE)
@@ -74,7 +67,7 @@ static bool find_header(CsvRecord *record, Header *header, GError **error)
 static bool is_blank_from(const CsvRecord *record, size_t first)
 {
     for (size_t i = first; i < record->ends->len; i++)
-        if (trim(csv_record_cell(record, i)).length)
+        if (text_trim(csv_record_cell(record, i)).length)
             return false;
     return true;
 }

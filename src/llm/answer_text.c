@@ -1,5 +1,7 @@
 #include "llm/answer_text.h"
 
+#include "base/trim.h"
+
 static const struct {
     Text open, close;
 } thinking_marks[] = {
@@ -8,15 +10,6 @@ static const struct {
     {TEXT_INIT("[THINK]"), TEXT_INIT("[/THINK]")},
     {TEXT_INIT("<|channel|>analysis"), TEXT_INIT("<|channel|>final<|message|>")},
 };
-
-static Text trim(Text text)
-{
-    while (text.length && g_ascii_isspace(text.data[0]))
-        text = text_from(text, 1);
-    while (text.length && g_ascii_isspace(text.data[text.length - 1]))
-        text.length--;
-    return text;
-}
 
 /* A closing mark inside a JSON string, as in a fact about such marks, ends no thinking. */
 static bool is_whole_json(Text text)
@@ -27,13 +20,13 @@ static bool is_whole_json(Text text)
 
 Text answer_without_thinking(Text answer)
 {
-    answer = trim(answer);
+    answer = text_trim(answer);
     for (size_t i = 0; i < G_N_ELEMENTS(thinking_marks) && answer.length; i++) {
         /* The opening mark may be missing, since some chat templates put it in the prompt. */
         Text close = thinking_marks[i].close;
         const char *end = memmem(answer.data, answer.length, close.data, close.length);
         if (end && !is_whole_json(answer))
-            return trim(text_from(answer, (size_t)(end - answer.data) + close.length));
+            return text_trim(text_from(answer, (size_t)(end - answer.data) + close.length));
         if (text_has_prefix(answer, thinking_marks[i].open))
             return TEXT("");
     }

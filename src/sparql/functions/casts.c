@@ -1,18 +1,9 @@
 /* XPath's constructor functions (SPARQL 1.1, section 17.5), for every datatype whose values we know. */
 #include "sparql/functions/call.h"
 
+#include "base/trim.h"
 #include "rdf/moment.h"
 #include "rdf/number.h"
-#include "rdf/scan.h"
-
-static Text trim(Text text)
-{
-    while (text.length && scan_is_space(text.data[0]))
-        text = text_from(text, 1);
-    while (text.length && scan_is_space(text.data[text.length - 1]))
-        text.length--;
-    return text;
-}
 
 /* The result has the canonical form. `kind` is VALUE_BOOLEAN or later. */
 static Value convert(const Value *value, ValueKind kind, Arena *arena)
@@ -37,7 +28,7 @@ static Value cast_to(const Value *value, ValueKind kind, Arena *arena)
 {
     if (value->kind != VALUE_STRING)
         return convert(value, kind, arena);
-    Value parsed = {.text = trim(value->text)};
+    Value parsed = {.text = text_trim(value->text)};
     return value_parse_as(&parsed, kind) ? convert(&parsed, kind, arena) : TYPE_ERROR;
 }
 
