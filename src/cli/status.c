@@ -2,6 +2,7 @@
 #include "cli/command.h"
 #include "cli/crawl_report.h"
 #include "cli/provenance.h"
+#include "elicit/crawl/export.h"
 #include "elicit/crawl/writer.h"
 #include "kb/folder.h"
 
@@ -98,8 +99,7 @@ static bool export_recording(Ledger *ledger, const char *path, GError **error)
     if (!ledger)
         return fail(error, ERROR_NOT_FOUND, "no model was asked for this KB, so there is nothing to export");
     g_autoptr(OutputFile) file = output_file_open(path, error);
-    return file && recording_export(ledger, output_file_stream(file), error) &&
-           output_file_commit(file, error);
+    return file && crawl_export(ledger, output_file_stream(file), error) && output_file_commit(file, error);
 }
 
 bool command_status(int argc, char **argv, GError **error)

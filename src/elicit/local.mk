@@ -28,3 +28,5 @@ libgptkb_a_SOURCES += src/elicit/crawl/writer.c
 libgptkb_a_SOURCES += src/elicit/crawl/writer.h
 libgptkb_a_SOURCES += src/elicit/crawl/positions.c
 libgptkb_a_SOURCES += src/elicit/crawl/positions.h
+libgptkb_a_SOURCES += src/elicit/crawl/export.c
+libgptkb_a_SOURCES += src/elicit/crawl/export.h

@@ -68,7 +68,7 @@ static bool index_line(Recording *recording, Text text, GError **error)
     LedgerEntry entry = read_entry(line, &task);
     if (!recording->model)
         recording->model = g_strdup(entry.model);
-    if (!task.name && !entry.question.subject)
+    if ((!task.name && !entry.question.subject) || json_object_get_boolean(json_field(line, "unused")))
         return true;
     if (!task.name || !entry.question.subject ||
         (entry.answer.outcome == OUTCOME_FAILED && !entry.answer.problem))
@@ -166,6 +166,7 @@ bool recording_find(const Recording *recording, const Question *question, Ledger
 typedef struct {
     Ledger *ledger;
     Output *output;
+    const AnswerUse *use;
     const LedgerEntry *entry;
     json_object *line;
 } Export;
@@ -205,6 +206,8 @@ static bool export_entry(void *context, const LedgerEntry *entry, GError **error
         json_set(line, "logprobs", json_parse(text_of(answer->logprobs)));
     json_set_string(line, "model", entry->model);
     json_set(line, "time", json_object_new_int64(answer->time));
+    if (!export->use->is_used(export->use->context, entry))
+        json_set(line, "unused", json_object_new_boolean(true));
     export->entry = entry;
     export->line = line;
     if (!ledger_each_about(export->ledger, entry->question.task->name, entry->question.subject, add_partial,
@@ -215,8 +218,8 @@ static bool export_entry(void *context, const LedgerEntry *entry, GError **error
     return output_check(export->output, error);
 }
 
-bool recording_export(Ledger *ledger, Output *output, GError **error)
+bool recording_export(Ledger *ledger, const AnswerUse *use, Output *output, GError **error)
 {
-    return ledger_each(ledger, 1, INT64_MAX, export_entry, &(Export){.ledger = ledger, .output = output},
-                       error);
+    Export export = {.ledger = ledger, .output = output, .use = use};
+    return ledger_each(ledger, 1, INT64_MAX, export_entry, &export, error);
 }

@@ -6,7 +6,8 @@
  *
  * "answer" is the raw text as a string, or the JSON itself; a line with "problem" instead is a failure.
  * Optional: "model", "sample", "truncated", "logprobs", "time", and "partial", the texts of earlier attempts
- * that were cut short. Of lines with the same task, subject and sample, the last counts.
+ * that were cut short. Of lines with the same task, subject and sample, the last counts. A replay skips a
+ * line with "unused": true, an answer that its KB was yet to take in.
  */
 #pragma once
 
@@ -31,5 +32,11 @@ bool recording_each(const Recording *recording, const char *task, LedgerVisit vi
 bool recording_find(const Recording *recording, const Question *question, LedgerVisit visit, void *context,
                     GError **error);
 
+/* Tells which answers a KB has taken in. */
+typedef struct {
+    bool (*is_used)(void *context, const LedgerEntry *entry);
+    void *context;
+} AnswerUse;
+
 /* Writes the ledger's answers and failures. The caller flushes. */
-bool recording_export(Ledger *ledger, Output *output, GError **error);
+bool recording_export(Ledger *ledger, const AnswerUse *use, Output *output, GError **error);

@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from support.crawl_world import World, random_world
 from support.model_server import Said, error, subject_of
 
 
@@ -18,6 +19,21 @@ def test_a_replay_rebuilds_the_kb_at_no_cost(crawl, server, tmp_path):
     crawl("--replay", tmp_path / "recording.jsonl", "--topic", "another prompt")
     assert crawl.triples() == original and any(value == "tea" for *_, value in original)
     assert (crawl.failed(), crawl.dollars(), len(server.bodies)) == (1, 0, asked)
+
+
+@pytest.mark.parametrize("answers", [4, 45, 90])
+def test_a_replay_stops_where_an_unfinished_crawl_did(crawl, server, tmp_path, answers):
+    server.world = World(random_world(1, 200))
+    crawl("--max-entities", 3)
+    limit = len(server.billed) + answers
+    server.intercept = lambda _: len(server.billed) >= limit and error(402, "Pay up")
+    crawl("--max-entities", 999, status=1)
+    original = crawl.triples()
+    crawl.gptkb("status", crawl.kb, "--export", tmp_path / "recording.jsonl")
+    assert '"unused"' in (tmp_path / "recording.jsonl").read_text()
+    crawl.kb = tmp_path / "replayed"
+    assert "failed. To try" not in crawl("--replay", tmp_path / "recording.jsonl").stderr
+    assert crawl.triples() == original
 
 
 def test_a_model_goes_on_where_a_hand_written_recording_ends(crawl, server, tmp_path):
