@@ -2,6 +2,8 @@
  *
  *   mock-model [LATENCY_MILLISECONDS]     prints its address, and serves until it is killed
  *
+ * With a latency, it also prints the time in seconds at every thousandth request.
+ *
  * Every entity has 35 facts in GPTKB's proportions: a class, 13 entities and 21 literals. Three of the
  * entities and six of the literals occur nowhere else; the rest are drawn with a long tail. A phrase is a
  * named entity if it starts with a capital. The seed may have any name.
@@ -33,6 +35,7 @@ static const char consonants[] = "bdfghklmnprstvwz", vowels[] = "aeio";
 typedef struct {
     struct event_base *base;
     struct timeval latency;
+    unsigned request_count;
 } Mock;
 
 static void append_word(GString *text, guint32 number)
@@ -138,15 +141,24 @@ static void send_reply(evutil_socket_t socket G_GNUC_UNUSED, short events G_GNUC
     evhttp_send_reply(request, HTTP_OK, "OK", NULL);
 }
 
+static void send_later(Mock *mock, struct evhttp_request *request)
+{
+    event_base_once(mock->base, -1, EV_TIMEOUT, send_reply, request, &mock->latency);
+    if (++mock->request_count % 1000 == 0) {
+        printf("%.3f\n", (double)g_get_monotonic_time() / G_USEC_PER_SEC);
+        fflush(stdout);
+    }
+}
+
 static void answer(struct evhttp_request *request, void *context)
 {
-    const Mock *mock = context;
+    Mock *mock = context;
     struct evbuffer *body = evhttp_request_get_input_buffer(request);
     evbuffer_add(body, "", 1);
     if (!write_reply((const char *)evbuffer_pullup(body, -1), evhttp_request_get_output_buffer(request)))
         evhttp_send_error(request, HTTP_BADREQUEST, "Not a question of the crawl");
     else if (evutil_timerisset(&mock->latency))
-        event_base_once(mock->base, -1, EV_TIMEOUT, send_reply, request, &mock->latency);
+        send_later(mock, request);
     else
         send_reply(-1, 0, request);
 }
@@ -154,7 +166,7 @@ static void answer(struct evhttp_request *request, void *context)
 int main(int argc, char **argv)
 {
     gint64 milliseconds = argc > 1 ? g_ascii_strtoll(argv[1], NULL, 10) : 0;
-    Mock mock = {event_base_new(), {milliseconds / 1000, milliseconds % 1000 * 1000}};
+    Mock mock = {event_base_new(), {milliseconds / 1000, milliseconds % 1000 * 1000}, 0};
     struct sockaddr_in address = {.sin_family = AF_INET, .sin_addr.s_addr = htonl(INADDR_LOOPBACK)};
     socklen_t size = sizeof address;
     struct evconnlistener *listener = evconnlistener_new_bind(

@@ -3,7 +3,8 @@
  * A question must not be marked as failed because its service is down, and one question that always breaks
  * the service must not stop the run. An error does not say which of the two it is. So a job that is out of
  * attempts becomes a suspect, and fails only once the service is seen to answer questions sent after it.
- * Many suspects with no such answer are an outage, which ends the run and leaves them all open.
+ * Many suspects with no such answer are an outage, which ends the run and leaves them all open. But they may
+ * be all that is left to ask, so if a later run finds the same few, they fail.
  */
 #include "llm/ledger_write.h"
 #include "llm/run.h"
@@ -17,6 +18,9 @@ enum {
     /* At the end of a layer no later question may be left to clear the service. */
     STRAGGLER_SUSPECTS = 3,
 };
+
+/* Marks a suspect's last attempt in the ledger, when it has ended a run. */
+#define OUTAGE_MARK "perhaps an outage: "
 
 static const struct {
     Quirk quirk;
@@ -194,10 +198,17 @@ bool attempts_record(Job *job, GError **error)
     return !answer->tokens.input || write_attempt(job, OUTCOME_RETRIED, error);
 }
 
+/* Whether the suspects may be bad questions that hold up all the others. */
+static bool may_be_stuck(const Run *run)
+{
+    return run->asker->has_answered && run->suspects.length <= MAX_WAITING_JOBS;
+}
+
 /* Whether nothing shows that the service has worked since this job was first sent. */
 static bool may_be_outage(const Job *job)
 {
-    return job->first_sent > job->run->last_success && !job->has_failed_before;
+    return job->first_sent > job->run->last_success && !job->has_failed_before &&
+           !(job->has_ended_a_run && may_be_stuck(job->run));
 }
 
 static bool judge_cleared_suspects(Run *run, GError **error)
@@ -225,10 +236,27 @@ static const Job *find_outage(const Run *run, bool is_idle)
             continue;
         count++;
         bool may_straggle = run->asker->has_answered && job->reply->trouble != TROUBLE_UNAVAILABLE;
-        if (count >= OUTAGE_SUSPECTS || (is_idle && (count > STRAGGLER_SUSPECTS || !may_straggle)))
+        if (is_idle ? count > STRAGGLER_SUSPECTS || !may_straggle
+                    : count >= OUTAGE_SUSPECTS && !may_be_stuck(run))
             return job;
     }
     return NULL;
+}
+
+static bool stop_for_outage(Run *run, const Job *witness, GError **error)
+{
+    const char *advice =
+        "; when the service works, run the command again: questions that get only errors once "
+        "more then count as failed";
+    run_abort_with(run, ERROR_REMOTE, "%s answers no question: %s%s", witness->endpoint->name,
+                   witness->reply->answer.problem, may_be_stuck(run) ? advice : "");
+    for (const GList *link = run->suspects.head; link; link = link->next) {
+        Job *job = link->data;
+        reply_set_problem(job->reply, job->reply->trouble, OUTAGE_MARK "%s", job->reply->answer.problem);
+        if (!write_attempt(job, OUTCOME_RETRIED, error))
+            return false;
+    }
+    return true;
 }
 
 bool attempts_judge_suspects(Run *run, bool is_idle, GError **error)
@@ -237,9 +265,8 @@ bool attempts_judge_suspects(Run *run, bool is_idle, GError **error)
         return false;
     const Job *witness = find_outage(run, is_idle);
     if (witness)
-        run_abort_with(run, ERROR_REMOTE, "%s answers no question: %s", witness->endpoint->name,
-                       witness->reply->answer.problem);
-    while (is_idle && !witness && run->suspects.length)
+        return stop_for_outage(run, witness, error);
+    while (is_idle && run->suspects.length)
         if (!give_up(g_queue_pop_head(&run->suspects), error))
             return false;
     return true;
@@ -252,6 +279,7 @@ static bool recall_attempt(void *context, const LedgerEntry *entry, GError **err
     const Answer *answer = &entry->answer;
     bool is_retried = asker->settings.retry_failed && answer->number <= asker->last_old_number;
     replace_reply(job, NULL);
+    job->has_ended_a_run |= answer->problem && g_str_has_prefix(answer->problem, OUTAGE_MARK);
     if (answer->outcome == OUTCOME_ANSWERED || (answer->outcome == OUTCOME_FAILED && !is_retried)) {
         job->reply = reply_new_copy(answer);
     } else if (answer->outcome == OUTCOME_FAILED) {

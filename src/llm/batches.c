@@ -127,6 +127,7 @@ bool batches_claim(Batches *batches, Job *job, bool *is_claimed, GError **error)
     if (line) {
         job->endpoint = batches->run->asker->endpoints->pdata[0];
         job->reserved = booked.dollars;
+        job->is_batched = true;
         job_arrive(job, batch_read_result(booked.service, line), booked.service->price_share);
     }
     for (unsigned i = 0; booked.batch && !*is_claimed && i < batches->open->len; i++) {

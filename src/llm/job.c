@@ -101,7 +101,10 @@ void job_arrive(Job *job, Reply *reply, double price_share)
     reply->answer.dollars = price_of(&job->run->asker->price, reply->answer.tokens) * price_share;
     reply_free(job->reply);
     job->reply = reply;
-    g_queue_push_tail(&job->run->arrived, job);
+    if (job->is_batched)
+        g_queue_push_head(&job->run->arrived, job);
+    else
+        g_queue_push_tail(&job->run->arrived, job);
 }
 
 static void on_due(evutil_socket_t unused G_GNUC_UNUSED, short what G_GNUC_UNUSED, void *data)

@@ -11,8 +11,9 @@ enum {
     TICK_MICROSECONDS = 100000,
     /* Keeps a round short when the ledger or a recording has every answer. */
     MAX_QUESTIONS_A_ROUND = 2000,
-    /* Jobs that wait for a retry leave their place to others, up to a point. */
-    MAX_WAITING_JOBS = 64,
+    /* A reply keeps its place until its round is durable. So a volley is taken in small rounds: the first
+     * places are then in use again at once, and the next volley comes spread out. */
+    MAX_REPLIES_A_ROUND = 64,
     /* How long a run that is stopping waits for answers that are already paid for. */
     INTERRUPTED_SECONDS = 30,
     FAILED_SECONDS = 5,
@@ -145,8 +146,10 @@ static bool ask(Run *run, GError **error)
             return false;
     if (run->stopping_since || run->asker->recording)
         return true;
-    if (!batches_size(run->batches))
+    if (!batches_size(run->batches)) {
         live_send(run->live);
+        event_base_loop(run->events, EVLOOP_NONBLOCK | EVLOOP_ONCE); /* so that they leave now */
+    }
     /* Batches wait until the task has given what it has, so that they are full and find their jobs. */
     if (taken.length && !run->is_exhausted && wanted_questions(run)) {
         run->is_hurried = true;
@@ -157,7 +160,10 @@ static bool ask(Run *run, GError **error)
 
 static bool record(Run *run, GError **error)
 {
-    for (Job *job; (job = g_queue_pop_head(&run->arrived));) {
+    /* A batch's results are in front, and all go into the transaction that closes it. */
+    size_t count = 0;
+    for (Job *job; count < MAX_REPLIES_A_ROUND && (job = g_queue_pop_head(&run->arrived));) {
+        count += !job->is_batched;
         run->is_hurried = true;
         if (!attempts_record(job, error))
             return false;

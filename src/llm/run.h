@@ -10,9 +10,11 @@
 
 #include "llm/asker.h"
 #include "llm/endpoint.h"
-#include "llm/price.h"
 
 #include <event2/event.h>
+
+/* Jobs that wait for a retry leave their place to others, up to a point. */
+enum { MAX_WAITING_JOBS = 64 };
 
 /* What an Asker knows of a Task. */
 typedef struct {
@@ -52,6 +54,7 @@ typedef struct {
     double reserved;               /* its part of Run.reserved */
     bool is_batched;               /* the latest attempt was */
     bool has_failed_before;        /* in an earlier run */
+    bool has_ended_a_run;          /* as a suspect */
     Reply *reply;                  /* the latest */
     Reply *fallback;               /* a truncated answer that is better than none */
 } Job;

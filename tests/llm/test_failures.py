@@ -7,6 +7,7 @@ import time
 
 import pytest
 
+from support.crawl_world import World
 from support.model_server import ModelServer, Response, Said, error, subject_of
 
 
@@ -126,6 +127,26 @@ def test_one_question_fails_after_bounded_attempts(crawl, server, subject, reply
     crawl.assert_complete()
 
 
+@pytest.mark.parametrize(("status", "count"), [(400, 5), (400, 40), (500, 5), (503, 1)])
+def test_bad_questions_that_end_a_layer_hold_up_one_run_only(crawl, server, status, count):
+    bad = [f"Bad {number}" for number in range(count)]
+    server.world = World({"Root": [("knows", name) for name in ["Ada", *bad]], "Ada": [("knows", "Bo")]})
+    server.intercept = lambda body: subject_of(body) in bad and error(status, "Not this one")
+    assert "run the command again" in crawl("--parallel", 64, status=1).stderr
+    assert crawl.failed() == 0
+    crawl()
+    assert crawl.failed() == count and server.asked("Bo")
+
+
+def test_a_long_outage_fails_nobody_however_often_the_run_starts(crawl, server):
+    server.world = World({"Root": [("knows", f"Name {number}") for number in range(200)]})
+    crawl("--max-depth", 0)
+    server.intercept = lambda _: error(400, "Something new")
+    for _ in range(8):
+        assert "answers no question" in crawl("--max-depth", 1, status=1).stderr
+    assert crawl.failed() == 0
+
+
 def test_many_failures_fail_again(crawl, server):
     seeds = [f"Bad {number}" for number in range(100)]
     server.intercept = lambda body: subject_of(body) in seeds and error(400, "Filtered", "content_filter")
@@ -150,9 +171,9 @@ def test_a_truncated_answer_stands_if_nothing_better_comes(crawl, server):
 
 
 def test_a_prompt_that_the_server_cut_is_not_believed(crawl, server, tmp_path):
-    (tmp_path / "long.txt").write_text("Give the facts in JSON. " * 2000)
+    (tmp_path / "facts.txt").write_text("Give the facts in JSON. " * 2000)
     server.intercept = lambda _: Said('{"facts": []}', input_tokens=4096)
-    assert "cut the prompt" in crawl("--facts-prompt", tmp_path / "long.txt", status=1).stderr
+    assert "cut the prompt" in crawl("--prompt-dir", tmp_path, status=1).stderr
     assert crawl.failed() == 0 and crawl.dollars() > 0
 
 
