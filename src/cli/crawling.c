@@ -1,9 +1,9 @@
 #include "cli/crawling.h"
 
-#include "base/input.h"
+#include "base/lines.h"
+#include "base/text_file.h"
+#include "base/trim.h"
 #include "kb/vocabulary.h"
-
-#include <stdio.h>
 
 static const struct {
     Setting setting;
@@ -17,8 +17,6 @@ static const struct {
     {SETTING_PROMPTS, "Which prompts and answer shapes: compact (the default) or paper", "SET"},
     {SETTING_SERIES, "What to do with runaway series of names: hold (the default) or follow", "WHAT"},
 };
-
-static const Setting prompt_settings[] = {SETTING_FACTS_PROMPT, SETTING_ENTITIES_PROMPT};
 
 static GArray *list_options(Crawling *crawling)
 {
@@ -37,10 +35,8 @@ static GArray *list_options(Crawling *crawling)
     const GOptionEntry others[] = {
         {"seeds", 0, 0, G_OPTION_ARG_FILENAME, &crawling->seeds_file, "Read seeds from a file, one a line",
          "FILE"},
-        {"facts-prompt", 0, 0, G_OPTION_ARG_FILENAME, &crawling->prompt_files[0],
-         "Your own instructions for the facts", "FILE"},
-        {"entities-prompt", 0, 0, G_OPTION_ARG_FILENAME, &crawling->prompt_files[1],
-         "Your own instructions for the named entities", "FILE"},
+        {"prompt-dir", 0, 0, G_OPTION_ARG_FILENAME, &crawling->prompt_folder,
+         "Prefer the prompt files in this folder", "DIR"},
         {"mix", 0, 0, G_OPTION_ARG_NONE, &crawling->mix,
          "Allow another model or prompt than the KB was crawled with", NULL},
     };
@@ -50,37 +46,33 @@ static GArray *list_options(Crawling *crawling)
     return options;
 }
 
-/* Without the byte order mark that some editors write. */
-static char *read_text(const char *path, GError **error)
+/* A spreadsheet saves a cell that has a comma or a quote in quotes, and doubles the quotes inside. */
+static char *unquote(Text line)
 {
-    g_autoptr(Input) input = input_open(path, error);
-    if (!input)
-        return NULL;
-    g_autoptr(GString) text = g_string_new(NULL);
-    char buffer[BUFSIZ];
-    for (size_t count = sizeof buffer; count == sizeof buffer;
-         g_string_append_len(text, buffer, (gssize)count))
-        if (!input_read(input, buffer, sizeof buffer, &count, error))
-            return NULL;
-    if (!g_utf8_validate_len(text->str, text->len, NULL)) {
-        g_set_error(error, GPTKB_ERROR, ERROR_SYNTAX, "%s is not UTF-8 text; save it as that",
-                    input_name(input));
-        return NULL;
+    GString *cell = g_string_new_len(line.data, (gssize)line.length);
+    if (g_regex_match_simple("^\"([^\"]|\"\")*+\"$", cell->str, G_REGEX_RAW, 0)) {
+        g_string_truncate(g_string_erase(cell, 0, 1), line.length - 2);
+        g_string_replace(cell, "\"\"", "\"", 0);
     }
-    return g_strdup(text->str + (g_str_has_prefix(text->str, "\uFEFF") ? strlen("\uFEFF") : 0));
+    return g_string_free(cell, false);
 }
 
 static bool add_seeds_of_file(GPtrArray *seeds, const char *path, GError **error)
 {
-    g_autofree char *text = read_text(path, error);
+    g_autofree char *text = text_file_read(path, error);
     if (!text)
         return false;
-    g_auto(GStrv) lines = g_strsplit_set(text, "\r\n", -1);
     g_autoptr(GString) label = g_string_new(NULL);
     guint count_before = seeds->len;
-    for (GStrv line = lines; *line; line++)
-        if (label_clean(label, text_of(*line)).length)
+    Text lines = text_of(text), line;
+    for (size_t number = 1; lines_next(&lines, &line); number++) {
+        g_autofree char *cell = unquote(text_trim(line));
+        if (strchr(cell, '\t'))
+            return fail(error, ERROR_SYNTAX,
+                        "%s:%zu: the line has several columns; give only names, one a line", path, number);
+        if (label_clean(label, text_of(cell)).length)
             g_ptr_array_add(seeds, g_strdup(label->str));
+    }
     return seeds->len > count_before || fail(error, ERROR_INVALID, "%s has no seeds; give one a line", path);
 }
 
@@ -102,17 +94,11 @@ static bool gather_seeds(Crawling *crawling, GError **error)
 static bool gather_settings(Crawling *crawling, GError **error)
 {
     char **given = crawling->request.given;
-    for (size_t i = 0; i < G_N_ELEMENTS(prompt_settings); i++) {
-        const char *path = crawling->prompt_files[i];
-        if (path && !(given[prompt_settings[i]] = read_text(path, error)))
-            return false;
-        if (path && !*g_strstrip(given[prompt_settings[i]]))
-            return fail(error, ERROR_INVALID, "the prompt in %s is empty", path);
-    }
     for (Setting setting = 0; setting < SETTING_COUNT; setting++)
         if (given[setting] && !setting_check(setting, given[setting], error))
             return false;
     crawling->request.model = &crawling->model->settings;
+    crawling->request.prompt_folder = crawling->prompt_folder;
     crawling->request.mix = crawling->mix;
     return true;
 }
@@ -137,8 +123,7 @@ void crawling_free(Crawling *crawling)
         return;
     for (Setting setting = 0; setting < SETTING_COUNT; setting++)
         g_free(crawling->request.given[setting]);
-    for (size_t i = 0; i < G_N_ELEMENTS(crawling->prompt_files); i++)
-        g_free(crawling->prompt_files[i]);
+    g_free(crawling->prompt_folder);
     model_options_free(crawling->model);
     g_strfreev(crawling->arguments);
     g_ptr_array_unref(crawling->seeds);

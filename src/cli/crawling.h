@@ -10,7 +10,7 @@ typedef struct {
     ModelOptions *model;
     GStrv arguments; /* the KB, then the seeds */
     GPtrArray *seeds;
-    char *seeds_file, *prompt_files[2];
+    char *seeds_file, *prompt_folder;
     gboolean mix;
 } Crawling;
 

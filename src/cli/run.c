@@ -7,12 +7,14 @@
 #include <stdio.h>
 
 /* A failure leaves the crawled KB worth serving. False if the user interrupted it. */
-static bool consolidate(const char *path, const ModelSettings *model, Stop stop)
+static bool consolidate(const char *path, const CrawlRequest *request, Stop stop)
 {
     g_autoptr(GError) error = NULL;
     /* A crawl that had to stop for money or for a batch leaves no model to ask. */
-    Consolidating consolidating = {
-        .path = path, .model = stop == STOP_FINISHED ? model : NULL, .cancelled = catch_interrupt()};
+    Consolidating consolidating = {.path = path,
+                                   .options.prompt_folder = request->prompt_folder,
+                                   .model = stop == STOP_FINISHED ? request->model : NULL,
+                                   .cancelled = catch_interrupt()};
     if (consolidate_and_report(&consolidating, &error))
         return true;
     fprintf(stderr, "Consolidation stopped: %s\n", error->message);
@@ -52,7 +54,7 @@ bool command_run(int argc, char **argv, GError **error)
     if (!crawl_and_report(crawl, path, &stop, error))
         return false;
     g_clear_pointer(&crawl, crawl_close);
-    if (stop != STOP_INTERRUPTED && (keep_raw || consolidate(path, &crawling->model->settings, stop))) {
+    if (stop != STOP_INTERRUPTED && (keep_raw || consolidate(path, &crawling->request, stop))) {
         fprintf(stderr, "Open %s to explore it. Ctrl-C stops the server.\n", server_address(server));
         serving_wait();
     }

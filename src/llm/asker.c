@@ -9,6 +9,8 @@ enum {
     /* Reasoning comes out of the same room as the answer. */
     REASONING_TOKENS = 8192,
     DEFAULT_ROOM = 4096,
+    /* What a request holds beside its task's instructions and schema, with some to spare. */
+    ENVELOPE_BYTES = 512,
     /* For an estimate before the first answer. */
     USUAL_TOKEN_BYTES = 4,
     USUAL_SUBJECT_TOKENS = 16,
@@ -238,6 +240,11 @@ const char *asker_model(const Asker *asker)
     return asker->model;
 }
 
+const Price *asker_price(const Asker *asker)
+{
+    return &asker->price;
+}
+
 const Recording *asker_recording(const Asker *asker)
 {
     return asker->recording;
@@ -255,11 +262,28 @@ const BatchService *asker_batch_service(const Asker *asker)
     return asker->settings.batch ? ((const Endpoint *)asker->endpoints->pdata[0])->provider->batches : NULL;
 }
 
+static double price_share(const Asker *asker)
+{
+    const BatchService *service = asker_batch_service(asker);
+    return service ? service->price_share : 1;
+}
+
+static int64_t shared_bytes(const Task *task)
+{
+    return (int64_t)((task->instructions ? strlen(task->instructions) : 0) +
+                     (task->schema ? strlen(task->schema) : 0));
+}
+
+bool asker_can_afford(const Asker *asker, const Task *task, int64_t count)
+{
+    Tokens worst = {.input = shared_bytes(task) + ENVELOPE_BYTES, .output = first_room(asker, task)};
+    double dollars = price_of(&asker->price, worst) * price_share(asker) * (double)count;
+    return asker->recording || dollars == 0 || asker->progress.dollars + dollars <= asker->budget;
+}
+
 static Spending usual_spending(const Task *task)
 {
-    size_t bytes =
-        (task->instructions ? strlen(task->instructions) : 0) + (task->schema ? strlen(task->schema) : 0);
-    Tokens tokens = {.input = (int64_t)bytes / USUAL_TOKEN_BYTES + USUAL_SUBJECT_TOKENS,
+    Tokens tokens = {.input = shared_bytes(task) / USUAL_TOKEN_BYTES + USUAL_SUBJECT_TOKENS,
                      .output = task->usual_tokens};
     return (Spending){.answers = 1, .tokens = tokens};
 }
@@ -275,11 +299,10 @@ bool asker_estimate(Asker *asker, const Task *task, int64_t count, Spending *est
     Tokens tokens = {.input = llround((double)past.tokens.input * scale),
                      .output = llround((double)past.tokens.output * scale),
                      .cached = llround((double)past.tokens.cached * scale)};
-    const BatchService *service = asker_batch_service(asker);
     *estimate = (Spending){.requests = count,
                            .answers = count,
                            .unpriced = asker->price.is_known ? 0 : count,
                            .tokens = tokens,
-                           .dollars = price_of(&asker->price, tokens) * (service ? service->price_share : 1)};
+                           .dollars = price_of(&asker->price, tokens) * price_share(asker)};
     return true;
 }

@@ -14,6 +14,7 @@
 #pragma once
 
 #include "llm/ledger.h"
+#include "llm/price.h"
 #include "llm/recording.h"
 
 /* Zeroed fields are the defaults. The strings must outlive the Asker. */
@@ -76,6 +77,7 @@ void asker_free(Asker *asker);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Asker, asker_free)
 
 const char *asker_model(const Asker *asker);
+const Price *asker_price(const Asker *asker);
 
 /* The recording that is being replayed, or NULL. */
 const Recording *asker_recording(const Asker *asker);
@@ -86,6 +88,9 @@ const Recording *asker_recording(const Asker *asker);
 bool asker_run(Asker *asker, const Interview *interview, Stop *stop, GError **error);
 
 AskerProgress asker_progress(const Asker *asker);
+
+/* Whether what is left of the budget would cover about `count` questions of `task` at their worst. */
+bool asker_can_afford(const Asker *asker, const Task *task, int64_t count);
 
 /* What `count` more questions of `task` would take, going by the ledger's averages. Asks nothing. */
 bool asker_estimate(Asker *asker, const Task *task, int64_t count, Spending *estimate, GError **error);

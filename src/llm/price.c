@@ -1,5 +1,6 @@
 #include "llm/price.h"
 
+#include "base/text_file.h"
 #include "llm/json_fields.h"
 
 #include <math.h>
@@ -43,26 +44,43 @@ static bool parse_price(const char *given, Price *price, GError **error)
                given);
 }
 
+char *price_format(const Price *price)
+{
+    return g_strdup_printf("%.12g,%.12g,%.12g", price->input, price->output, price->cached);
+}
+
+/* In any letter case, since a row that is overlooked would leave the budget to the built-in price. */
+static json_object *find_field(json_object *object, const char *name)
+{
+    if (!json_object_is_type(object, json_type_object))
+        return NULL;
+    json_object_object_foreach(object, key, value)
+    {
+        if (g_ascii_strcasecmp(key, name) == 0)
+            return value;
+    }
+    return NULL;
+}
+
 static bool read_amount(json_object *row, const char *name, double *dollars)
 {
-    const char *text = json_object_get_string(json_field(row, name));
+    const char *text = json_object_get_string(find_field(row, name));
     return text && price_parse_dollars(text, dollars);
 }
 
 static bool find_in_file(const char *path, const char *model, const char *family, Price *price,
                          GError **error)
 {
-    g_autofree char *text = NULL;
-    if (!g_file_get_contents(path, &text, NULL, error))
+    g_autofree char *text = text_file_read(path, error);
+    if (!text)
         return false;
-    g_autoptr(json_object) table =
-        json_parse(text_of(g_str_has_prefix(text, "\uFEFF") ? g_utf8_next_char(text) : text));
-    json_object *row = json_field(table, json_field(table, model) ? model : family);
+    g_autoptr(json_object) table = json_parse(text_of(text));
+    json_object *row = find_field(table, find_field(table, model) ? model : family);
     if (!row && json_object_is_type(table, json_type_object))
         return true;
     price->is_known = read_amount(row, "input", &price->input) &&
                       read_amount(row, "output", &price->output) &&
-                      read_amount(row, json_field(row, "cached") ? "cached" : "input", &price->cached);
+                      read_amount(row, find_field(row, "cached") ? "cached" : "input", &price->cached);
     return price->is_known ||
            fail(error, ERROR_USAGE,
                 "%s is not a table of prices such as {\"%s\": {\"input\": 0.15, \"output\": 0.60}}", path,

@@ -16,3 +16,6 @@ double price_of(const Price *price, Tokens tokens);
 
 /* Reads an amount such as "2.50" or "$2.50". */
 bool price_parse_dollars(const char *text, double *dollars);
+
+/* As price_find() takes it in `given`. */
+char *price_format(const Price *price);

@@ -1,29 +1,35 @@
 #include "llm/prompt.h"
 
 #include "base/resource.h"
+#include "base/text_file.h"
+
+/* Catches a mistyped folder or file name, which would otherwise leave the built-in prompts in use. */
+static bool check_folder(const char *folder, GError **error)
+{
+    g_autoptr(GDir) files = g_dir_open(folder, 0, NULL);
+    if (!files)
+        return fail(error, ERROR_USAGE, "there is no folder of prompts at %s", folder);
+    for (const char *name; (name = g_dir_read_name(files));) {
+        g_autofree char *path = g_strconcat("prompts/", name, NULL);
+        if (resource_text(path).data)
+            return true;
+    }
+    return fail(error, ERROR_USAGE, "no file in %s is named like a built-in prompt, such as facts.txt",
+                folder);
+}
 
 static char *read_own(const char *path, GError **error)
 {
-    g_autofree char *text = NULL;
-    size_t length = 0;
-    if (!g_file_get_contents(path, &text, &length, error))
-        return NULL;
-    if (!g_utf8_validate_len(text, length, NULL)) {
-        g_set_error(error, GPTKB_ERROR, ERROR_SYNTAX, "%s is not UTF-8 text; save it as UTF-8", path);
-        return NULL;
-    }
-    /* The same words are the same prompt, whichever editor saved them. */
-    GString *plain = g_string_new(g_str_has_prefix(text, "\uFEFF") ? g_utf8_next_char(text) : text);
-    g_string_replace(plain, "\r\n", "\n", 0);
-    return g_string_free(plain, false);
+    g_autofree char *text = text_file_read(path, error);
+    bool is_read =
+        text && (*g_strstrip(text) || fail(error, ERROR_INVALID, "the prompt in %s is empty", path));
+    return is_read ? g_steal_pointer(&text) : NULL;
 }
 
 static char *read_template(const char *folder, const char *name, GError **error)
 {
-    if (folder && !g_file_test(folder, G_FILE_TEST_IS_DIR)) {
-        g_set_error(error, GPTKB_ERROR, ERROR_USAGE, "there is no folder of prompts at %s", folder);
+    if (folder && !check_folder(folder, error))
         return NULL;
-    }
     g_autofree char *own = folder ? g_strdup_printf("%s/%s.txt", folder, name) : NULL;
     if (own && g_file_test(own, G_FILE_TEST_EXISTS))
         return read_own(own, error);
@@ -43,11 +49,8 @@ static const char *const *find_placeholder(const char *text, const char *const *
     return NULL;
 }
 
-char *prompt_load(const char *folder, const char *name, const char *const *values, GError **error)
+char *prompt_fill(const char *template, const char *const *values)
 {
-    g_autofree char *template = read_template(folder, name, error);
-    if (!template)
-        return NULL;
     /* One pass, so that braces in a value stay text. */
     GString *prompt = g_string_new(NULL);
     for (const char *at = template; *at;) {
@@ -60,4 +63,10 @@ char *prompt_load(const char *folder, const char *name, const char *const *value
         }
     }
     return g_strstrip(g_string_free(prompt, false));
+}
+
+char *prompt_load(const char *folder, const char *name, const char *const *values, GError **error)
+{
+    g_autofree char *template = read_template(folder, name, error);
+    return template ? prompt_fill(template, values) : NULL;
 }

@@ -7,3 +7,6 @@
  * `folder` may be NULL. `values` is NULL or holds pairs of a word and the text that replaces "{word}", and
  * ends in NULL. */
 char *prompt_load(const char *folder, const char *name, const char *const *values, GError **error);
+
+/* Puts `values` into a prompt that was loaded without them. */
+char *prompt_fill(const char *template, const char *const *values);

@@ -141,9 +141,11 @@ def test_an_explored_entity_can_become_a_seed(crawl, server):
 
 def test_seeds_from_a_file_as_people_save_it(crawl, server, tmp_path):
     seeds = tmp_path / "seeds.txt"
-    seeds.write_bytes("\ufeffAda \r\n\r\n  Bo\r\nAda\r\nRoot".encode())
+    seeds.write_bytes("\ufeffAda \r\n\r\n  Bo\rAda\r\nRoot\n".encode() + b'"Ed, ""Jr"""')
     crawl("--seeds", seeds)
-    assert crawl.triples() == server.world.expected(seeds=["Root", "Ada", "Bo"])
+    assert crawl.triples() == server.world.expected(seeds=["Root", "Ada", "Bo", 'Ed, "Jr"'])
+    seeds.write_text("Ada\nBo\tperson")
+    assert "seeds.txt:2: the line has several columns" in crawl("--seeds", seeds, status=1).stderr
     seeds.write_text("Ada", encoding="utf-16")
     assert "not UTF-8" in crawl("--seeds", seeds, status=1).stderr
 

@@ -12,27 +12,30 @@ def instructions(server, subject):
 
 
 def test_a_crawl_goes_on_with_what_the_kb_remembers(crawl, server, gptkb, kb, tmp_path):
-    prompt = tmp_path / "prompt.txt"
-    prompt.write_text("Tell all, in JSON.\n")
-    crawl(
-        "--topic",
-        "old towns",
-        "--language",
-        "Turkish",
-        "--temperature",
-        0.5,
-        "--facts-prompt",
-        prompt,
-        "--max-depth",
-        0,
-    )
-    prompt.unlink()
+    prompts = {"facts.txt": "\ufeffTell all,\r\nin JSON.\n", "topic.txt": "Only {topic}!"}
+    for name, text in prompts.items():
+        (tmp_path / name).write_text(text)
+    scope = ["--topic", "old towns", "--language", "Turkish", "--max-depth", 0]
+    crawl(*scope, "--temperature", 0.5, "--max-tokens", 777, "--prompt-dir", tmp_path)
+    for name in prompts:
+        (tmp_path / name).unlink()
     gptkb("config", kb, "max-depth", "")
     gptkb("crawl", kb, env=crawl.env)
     crawl.assert_complete()
     assert instructions(server, "Ada") == instructions(server, "Root")
-    assert all(words in instructions(server, "Ada") for words in ("Tell all", "old towns", "Turkish", "instanceOf"))
-    assert {body["temperature"] for body in server.bodies} == {0.5}
+    assert instructions(server, "Ada").startswith("Tell all,\nin JSON.\n\nOnly old towns!")
+    assert all(words in instructions(server, "Ada") for words in ("Turkish", "instanceOf"))
+    assert {(body["temperature"], body["max_tokens"]) for body in server.bodies} == {(0.5, 777)}
+
+
+def test_a_folder_of_prompts_is_checked(crawl, tmp_path):
+    crawl("--max-depth", 0)
+    (tmp_path / "fact.txt").write_text("Tell all.")
+    assert "such as facts.txt" in crawl("--prompt-dir", tmp_path, status=2).stderr
+    (tmp_path / "entities.txt").write_text("\n")
+    assert "entities.txt is empty" in crawl("--prompt-dir", tmp_path, status=1).stderr
+    (tmp_path / "entities.txt").write_text("Pick the names.")
+    assert "--mix" in crawl("--prompt-dir", tmp_path, status=2).stderr
 
 
 @pytest.mark.parametrize("change", [("--model", "gpt-4o"), ("--topic", "towns"), ("--temperature", "1")])

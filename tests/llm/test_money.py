@@ -5,6 +5,7 @@ import json
 import pytest
 
 from support.batch_services import OpenAIBatches
+from support.crawl_world import World, facts_of
 from support.model_server import Response, Said, openai_completion
 
 
@@ -18,10 +19,22 @@ def test_a_dated_model_has_its_familys_price(crawl, server):
     assert crawl.dollars() == pytest.approx(cost(server, 0.15, 0.60))
 
 
-def test_the_users_table_goes_first(crawl, server, tmp_path):
-    (tmp_path / "prices.json").write_text(json.dumps({"gpt-4.1-mini": {"input": 7, "output": 11}}))
-    crawl("--prices", tmp_path / "prices.json")
+def test_the_users_table_goes_first_and_its_price_is_remembered(crawl, server, tmp_path):
+    (tmp_path / "prices.json").write_text("\ufeff" + json.dumps({"GPT-4.1-mini": {"Input": 7, "output": "$11"}}))
+    crawl("--price", "1,1", "--max-entities", 0)
+    crawl("--prices", tmp_path / "prices.json", "--max-entities", 1)
+    crawl("--max-entities", 99)
     assert crawl.dollars() == pytest.approx(cost(server, 7, 11))
+
+
+@pytest.mark.parametrize("mode", [[], ["--batch"]])
+def test_what_a_budget_paid_for_reaches_the_store(crawl, server, mode):
+    OpenAIBatches(server)
+    names = [f"Name {number}" for number in range(200)]
+    server.world = World({"Root": [("knows", name) for name in names]} | {n: [("motto", f"be {n}")] for n in names})
+    assert "budget" in crawl(*mode, "--price", "1,1", "--budget", 0.01 if mode else 0.02).stderr
+    stored = {subject for subject, _, _ in facts_of(crawl.gptkb, crawl.kb)}
+    assert 10 < len(stored) == len(server.world.subjects) < 200
 
 
 def test_a_budget_asks_for_an_unknown_price(crawl, server):

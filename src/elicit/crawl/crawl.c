@@ -51,7 +51,7 @@ static bool make_plan(Crawl *crawl, const CrawlRequest *request, GError **error)
     crawl->asker = crawl->plan ? asker_new(crawl->ledger, &crawl->plan->model, error) : NULL;
     if (!crawl->asker)
         return false;
-    plan_set_model(crawl->plan, asker_model(crawl->asker));
+    plan_note_model(crawl->plan, crawl->asker);
     return request->mix || !spending.answers || plan_check_same_questions(crawl->plan, txn, error);
 }
 
@@ -106,12 +106,26 @@ const Plan *crawl_plan(const Crawl *crawl)
     return crawl->plan;
 }
 
+/* What is too little for more facts may still pay for the verdicts that the last ones are waiting for. */
+static bool explore_within_budget(const Expedition *expedition, Stop *stop, GError **error)
+{
+    if (!explore(expedition, expedition->plan->max_entities, stop, error))
+        return false;
+    if (*stop != STOP_BUDGET)
+        return true;
+    if (!explore(expedition, 0, stop, error))
+        return false;
+    if (*stop == STOP_FINISHED)
+        *stop = STOP_BUDGET;
+    return true;
+}
+
 /* Entities that move to a lower layer may come within the limit on depth. */
 static bool explore_in_order(const Expedition *expedition, Stop *stop, GError **error)
 {
     for (bool has_moved = true; has_moved;) {
         has_moved = false;
-        if (!explore(expedition, stop, error) ||
+        if (!explore_within_budget(expedition, stop, error) ||
             (*stop == STOP_FINISHED &&
              !positions_restore(expedition->ledger, expedition->progress, &has_moved, error)))
             return false;

@@ -23,6 +23,7 @@ typedef struct {
     GQueue visits;      /* asked about, and yet to take their turn */
     Entity latest;      /* the place in the frontier; it has no label */
     int64_t room;       /* how many more may be asked about */
+    int64_t unanswered; /* the visits that are not back */
     Verdicts *recorded; /* in a replay */
     Facts *facts;
     char *messages[2];
@@ -49,10 +50,20 @@ static bool may_enter(Explorer *explorer, int layer)
            classifier_lowest_layer(explorer->with.classifier) >= layer - 1;
 }
 
+/* Questions that the budget cannot cover would stand in the way of the verdicts on answers that are paid for.
+ */
+static bool has_room(const Explorer *explorer)
+{
+    const Expedition *with = &explorer->with;
+    return explorer->room > 0 &&
+           (!explorer->unanswered ||
+            asker_can_afford(with->asker, &with->plan->facts_task, explorer->unanswered + 1));
+}
+
 static bool ask_for_facts(Explorer *explorer, Question *question, GError **error)
 {
     Entity entity = {0};
-    if (explorer->room > 0 && !frontier_next(explorer->with.frontier, &explorer->latest, &entity, error))
+    if (has_room(explorer) && !frontier_next(explorer->with.frontier, &explorer->latest, &entity, error))
         return false;
     if (!entity.id || !may_enter(explorer, entity.layer)) {
         g_free(entity.label);
@@ -63,6 +74,7 @@ static bool ask_for_facts(Explorer *explorer, Question *question, GError **error
     g_queue_push_tail(&explorer->visits, visit);
     explorer->latest = (Entity){.id = entity.id, .layer = entity.layer};
     explorer->room--;
+    explorer->unanswered++;
     *question = (Question){.task = &explorer->with.plan->facts_task,
                            .subject = entity.label,
                            .layer = entity.layer,
@@ -136,6 +148,7 @@ static bool take_answer(void *context, const Question *question, const Answer *a
         return classifier_answered(explorer->with.classifier, question, answer, error);
     Visit *visit = (Visit *)(intptr_t)question->tag;
     *visit = (Visit){visit->entity, true, answer->outcome, answer->number};
+    explorer->unanswered--;
     explorer->room += answer->outcome == OUTCOME_UNRECORDED;
     while ((visit = g_queue_peek_head(&explorer->visits)) && visit->is_back) {
         if (!take_turn(explorer, visit, error))
@@ -181,7 +194,7 @@ static bool after_commit(void *context, int64_t last_number G_GNUC_UNUSED, GErro
     return report(&explorer->with, error);
 }
 
-bool explore(const Expedition *expedition, Stop *stop, GError **error)
+bool explore(const Expedition *expedition, int64_t max_entities, Stop *stop, GError **error)
 {
     const Recording *recording = asker_recording(expedition->asker);
     g_autoptr(Verdicts) recorded = verdicts_new();
@@ -191,7 +204,7 @@ bool explore(const Expedition *expedition, Stop *stop, GError **error)
         (recording && !phrases_gather(recording, recorded, error)))
         return false;
     Explorer explorer = {.with = *expedition,
-                         .room = expedition->plan->max_entities - crawl_status_asked(&status),
+                         .room = max_entities - crawl_status_asked(&status),
                          .recorded = recorded,
                          .facts = facts};
     const Interview interview = {.next = next_question,

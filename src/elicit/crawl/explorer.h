@@ -17,4 +17,5 @@ typedef struct {
     Progress *progress;
 } Expedition;
 
-bool explore(const Expedition *expedition, Stop *stop, GError **error);
+/* It asks for facts until the KB has asked about `max_entities`, and classifies their phrases. */
+bool explore(const Expedition *expedition, int64_t max_entities, Stop *stop, GError **error);

@@ -41,9 +41,9 @@ static const PromptSet paper_prompts = {
 };
 
 /* What decides the answers. */
-static const Setting question_settings[] = {SETTING_MODEL,           SETTING_PROMPTS, SETTING_FACTS_PROMPT,
-                                            SETTING_ENTITIES_PROMPT, SETTING_TOPIC,   SETTING_LANGUAGE,
-                                            SETTING_TEMPERATURE};
+static const Setting question_settings[] = {
+    SETTING_MODEL,        SETTING_PROMPTS,  SETTING_FACTS_PROMPT,    SETTING_ENTITIES_PROMPT, SETTING_TOPIC,
+    SETTING_TOPIC_PROMPT, SETTING_LANGUAGE, SETTING_LANGUAGE_PROMPT, SETTING_TEMPERATURE};
 
 /* How the model is reached. A new address or a replay starts these afresh. */
 static const Setting connection_settings[] = {SETTING_LLM,   SETTING_API,       SETTING_EXTRA,
@@ -80,7 +80,7 @@ static bool overlay_model(Plan *plan, const ModelSettings *given, GError **error
 {
     for (size_t i = 0; (given->addresses || given->replay_file) && i < G_N_ELEMENTS(connection_settings); i++)
         overlay(plan, connection_settings[i], "");
-    if (given->model && g_strcmp0(given->model, plan->values[SETTING_MODEL]) != 0)
+    if (given->price_file || (given->model && g_strcmp0(given->model, plan->values[SETTING_MODEL]) != 0))
         overlay(plan, SETTING_PRICE, "");
     if (given->batch || given->batch_folder)
         overlay(plan, SETTING_BATCH_DIR,
@@ -91,14 +91,20 @@ static bool overlay_model(Plan *plan, const ModelSettings *given, GError **error
     overlay(plan, SETTING_PRICE, given->price);
     overlay(plan, SETTING_BUDGET, given->budget);
     overlay(plan, SETTING_BATCH, given->batch ? "yes" : NULL);
-    overlay(plan, SETTING_PARALLEL,
-            given->parallel ? keep(plan, g_strdup_printf("%d", given->parallel)) : NULL);
     return overlay_addresses(plan, given->addresses, error);
 }
 
 static int64_t number_or(const char *digits, int64_t otherwise)
 {
     return digits ? g_ascii_strtoll(digits, NULL, 10) : otherwise;
+}
+
+/* Zero stands for a number that was not given. */
+static void settle_number(Plan *plan, Setting setting, int *number)
+{
+    if (*number)
+        overlay(plan, setting, keep(plan, g_strdup_printf("%d", *number)));
+    *number = (int)MIN(number_or(plan->values[setting], 0), G_MAXINT);
 }
 
 static void fill_model(Plan *plan, const ModelSettings *given)
@@ -115,7 +121,10 @@ static void fill_model(Plan *plan, const ModelSettings *given)
     model->budget = values[SETTING_BUDGET];
     model->batch = g_strcmp0(values[SETTING_BATCH], "yes") == 0;
     model->batch_folder = values[SETTING_BATCH_DIR];
-    model->parallel = (int)number_or(values[SETTING_PARALLEL], 0);
+    settle_number(plan, SETTING_BATCH_SIZE, &model->batch_size);
+    settle_number(plan, SETTING_PARALLEL, &model->parallel);
+    settle_number(plan, SETTING_REQUEST_TIMEOUT, &model->timeout_seconds);
+    settle_number(plan, SETTING_MAX_TOKENS, &model->max_tokens);
 }
 
 static void fill_limits(Plan *plan)
@@ -127,32 +136,46 @@ static void fill_limits(Plan *plan)
     plan->follows_series = g_strcmp0(values[SETTING_SERIES], "follow") == 0;
 }
 
+/* The KB remembers the words of a user's own prompt in the setting `own`, so the file need not stay. */
+static const char *choose_prompt(Plan *plan, const char *name, Setting own, GError **error)
+{
+    const char *built_in = keep(plan, prompt_load(NULL, name, NULL, error));
+    if (built_in && plan->prompt_folder) {
+        g_autofree char *given = prompt_load(plan->prompt_folder, name, NULL, error);
+        if (!given)
+            return NULL;
+        overlay(plan, own, g_str_equal(given, built_in) ? "" : given);
+    }
+    return built_in && plan->values[own] ? plan->values[own] : built_in;
+}
+
 static bool fill_task(Plan *plan, Task *task, const char *name, const Shape *shape, Setting own_prompt,
                       GError **error)
 {
-    *task =
-        (Task){name, plan->values[own_prompt], shape->schema, NULL, shape->max_tokens, shape->usual_tokens};
+    *task = (Task){.name = name,
+                   .instructions = choose_prompt(plan, shape->prompt, own_prompt, error),
+                   .schema = shape->schema,
+                   .max_tokens = shape->max_tokens,
+                   .usual_tokens = shape->usual_tokens};
     if (plan->values[SETTING_TEMPERATURE]) {
         double temperature = g_ascii_strtod(plan->values[SETTING_TEMPERATURE], NULL);
         task->parameters = keep(plan, g_strdup_printf("{\"temperature\":%g}", temperature));
     }
-    if (!task->instructions)
-        task->instructions = keep(plan, prompt_load(NULL, shape->prompt, NULL, error));
     return task->instructions != NULL;
 }
 
 /* The prompt that is named like the setting says how to keep to its value. */
-static bool narrow_facts(Plan *plan, Setting setting, GError **error)
+static bool narrow_facts(Plan *plan, Setting setting, Setting own_prompt, GError **error)
 {
-    if (!plan->values[setting])
-        return true;
     const char *name = setting_name(setting);
-    g_autofree char *sentence =
-        prompt_load(NULL, name, (const char *[]){name, plan->values[setting], NULL}, error);
-    if (sentence)
+    const char *template = choose_prompt(plan, name, own_prompt, error);
+    if (template && plan->values[setting]) {
+        g_autofree char *sentence =
+            prompt_fill(template, (const char *[]){name, plan->values[setting], NULL});
         plan->facts_task.instructions =
             keep(plan, g_strconcat(plan->facts_task.instructions, "\n\n", sentence, NULL));
-    return sentence != NULL;
+    }
+    return template != NULL;
 }
 
 static bool fill_tasks(Plan *plan, GError **error)
@@ -163,13 +186,15 @@ static bool fill_tasks(Plan *plan, GError **error)
     return fill_task(plan, &plan->facts_task, FACTS_TASK, &set->facts, SETTING_FACTS_PROMPT, error) &&
            fill_task(plan, &plan->entities_task, ENTITIES_TASK, &set->entities, SETTING_ENTITIES_PROMPT,
                      error) &&
-           narrow_facts(plan, SETTING_TOPIC, error) && narrow_facts(plan, SETTING_LANGUAGE, error);
+           narrow_facts(plan, SETTING_TOPIC, SETTING_TOPIC_PROMPT, error) &&
+           narrow_facts(plan, SETTING_LANGUAGE, SETTING_LANGUAGE_PROMPT, error);
 }
 
 Plan *plan_new(Txn *txn, const CrawlRequest *request, GError **error)
 {
     g_autoptr(Plan) plan = g_new0(Plan, 1);
     plan->strings = g_ptr_array_new_with_free_func(g_free);
+    plan->prompt_folder = request->prompt_folder;
     for (Setting setting = 0; setting < SETTING_COUNT; setting++) {
         plan->values[setting] = keep(plan, setting_get(txn, setting));
         overlay(plan, setting, request->given[setting]);
@@ -190,9 +215,12 @@ void plan_free(Plan *plan)
     g_free(plan);
 }
 
-void plan_set_model(Plan *plan, const char *model)
+void plan_note_model(Plan *plan, const Asker *asker)
 {
-    overlay(plan, SETTING_MODEL, model);
+    overlay(plan, SETTING_MODEL, asker_model(asker));
+    const Price *price = asker_price(asker);
+    if (plan->model.price_file && price->is_known)
+        overlay(plan, SETTING_PRICE, keep(plan, price_format(price)));
 }
 
 bool plan_check_same_questions(const Plan *plan, Txn *txn, GError **error)

@@ -11,12 +11,14 @@ typedef struct {
     const char *const *seeds; /* as label_clean() gives them, none empty; ends in NULL */
     const ModelSettings *model;
     char *given[SETTING_COUNT]; /* the crawl's own options, NULL where not given */
+    const char *prompt_folder;  /* of the user's own prompts, or NULL */
     bool mix;                   /* allows another model or prompt than the KB was built with */
 } CrawlRequest;
 
 typedef struct {
     char *values[SETTING_COUNT]; /* NULL where there is none */
     ModelSettings model;
+    const char *prompt_folder;
     Task facts_task, entities_task;
     bool numbers_phrases, follows_series;
     int64_t max_entities, max_depth; /* G_MAXINT64 for no limit */
@@ -24,13 +26,14 @@ typedef struct {
     GStrv addresses;
 } Plan;
 
-/* It borrows the request's model settings. */
+/* It borrows the request's model settings and prompt folder. */
 Plan *plan_new(Txn *txn, const CrawlRequest *request, GError **error);
 void plan_free(Plan *plan);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Plan, plan_free)
 
-/* The model may only be known once the server or the recording has named it. */
-void plan_set_model(Plan *plan, const char *model);
+/* The model may only be known once the server or the recording has named it, and its price in a user's table
+ * after that. */
+void plan_note_model(Plan *plan, const Asker *asker);
 
 /* Fails if the plan's model or prompts are not those that the KB remembers. */
 bool plan_check_same_questions(const Plan *plan, Txn *txn, GError **error);
