@@ -15,10 +15,6 @@
 enum { WIDTH = ENCODER_WIDTH, INNER_WIDTH = LINEAR_MAX_WIDTH, HEAD_WIDTH = 32, LAYER_COUNT = 6 };
 enum { BATCH_TOKENS = 768 };
 
-/* Rounding to bytes adds about the same noise to every average, so it turns a short one too far. A text whose
- * average is shorter than this is done again on floats. */
-#define MIN_LENGTH_FOR_BYTES 5.3F
-
 typedef struct {
     const float *scale, *shift;
 } Norm;
@@ -173,6 +169,14 @@ typedef struct {
     atomic_size_t next_text;
 } Job;
 
+/* The noise of rounding to bytes turns an average too far if that is short or is of one word; more tokens
+ * even it out, up to a point. Texts that fail are done again on floats. The numbers keep cosines above 0.999,
+ * as bench/embedding-accuracy shows. */
+static bool will_do_in_bytes(float average_length, size_t token_count)
+{
+    return token_count > 3 && average_length * powf((float)CLAMP(token_count, 5, 20) / 5, 0.35F) >= 5.3F;
+}
+
 static void finish_batch(Job *job, Batch *batch)
 {
     run_layers(job->encoder, batch);
@@ -183,7 +187,7 @@ static void finish_batch(Job *job, Batch *batch)
         for (size_t token = 0; token < count; token++)
             row_add_multiple(average, states + token * WIDTH, 1 / (float)count, WIDTH);
         size_t index = batch->texts[text].index;
-        job->is_done[index] = vectors_set(job->vectors, index, average) >= MIN_LENGTH_FOR_BYTES;
+        job->is_done[index] = will_do_in_bytes(vectors_set(job->vectors, index, average), count);
     }
     batch_start(batch, job->pass);
 }
