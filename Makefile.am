@@ -51,7 +51,7 @@ completiondir = $(datadir)/bash-completion/completions
 dist_completion_DATA = completion/gptkb
 
 # Whole folders go into the tarball, without what building and testing in them leaves behind.
-EXTRA_DIST += LICENSE pyproject.toml .ci .clang-format .clang-tidy bench demo docs scripts tests
+EXTRA_DIST += LICENSE eslint.config.mjs pyproject.toml .ci .clang-format .clang-tidy bench demo docs scripts tests
 dist-hook:
 	chmod -R u+w $(distdir)
 	$(srcdir)/scripts/fetch-yasgui

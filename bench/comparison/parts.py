@@ -117,9 +117,13 @@ def query_set(folder: str) -> Callable[[Store, Data, Settings], Measures]:
     return part
 
 
+def wrk_output(server: Server, paths: Path, seconds: int) -> str:
+    command = ["wrk", "-t1", "-c32", f"-d{seconds}", "--latency", "--timeout", "60", "-s", str(HERE / "lookups.lua")]
+    return subprocess.check_output([*command, f"http://127.0.0.1:{server.port}", "--", paths], text=True)
+
+
 def run_wrk(server: Server, paths: Path, seconds: int) -> Figure:
-    command = ["wrk", "-t1", "-c32", f"-d{seconds}", "--timeout", "60", "-s", str(HERE / "lookups.lua")]
-    output = subprocess.check_output([*command, f"http://127.0.0.1:{server.port}", "--", paths], text=True)
+    output = wrk_output(server, paths, seconds)
     rate = re.search(r"Requests/sec:\s*(\S+)", output)
     if not rate or "Non-2xx" in output or "Socket errors" in output:
         print(output, file=sys.stderr)

@@ -1,14 +1,24 @@
 // A results plugin for YASGUI, in place of its own table: IRIs lead to this site's pages, wherever they point.
 import { element, siteUrl } from "./dom.js";
-import { shorten } from "./prefixes.js";
+import { prefixes, shorten } from "./prefixes.js";
 
 const ROWS_AT_ONCE = 200;
+
+// An entity's name reads as its label.
+function readable(iri) {
+  if (!iri.startsWith(prefixes.gptkb)) return shorten(iri);
+  try {
+    return decodeURIComponent(iri.slice(prefixes.gptkb.length)).replaceAll("_", " ") || iri;
+  } catch {
+    return shorten(iri);
+  }
+}
 
 function cell(term) {
   if (!term) return element("td");
   if (term.type === "uri") {
-    const link = element("a", { href: siteUrl("entity/", { term: term.value }) }, shorten(term.value));
-    return element("td", {}, link);
+    const link = { href: siteUrl("entity/", { term: term.value }), title: shorten(term.value) };
+    return element("td", {}, element("a", link, element("bdi", {}, readable(term.value))));
   }
   const text = element("bdi", {}, term.type === "bnode" ? `_:${term.value}` : term.value);
   const title = term.datatype ? shorten(term.datatype) : "";

@@ -83,7 +83,3 @@ new Suggestions(document.querySelector(".search input"));
 
 const progress = document.querySelector("#progress");
 if (progress) setTimeout(followProgress, PROGRESS_MILLISECONDS, progress);
-
-// On a narrow screen the drawing scrolls, and starts at the entity itself.
-const drawing = document.querySelector(".drawing");
-if (drawing) drawing.scrollLeft = (drawing.scrollWidth - drawing.clientWidth) / 2;

@@ -40,7 +40,9 @@ static Text with_prefixes(Page *page, const char *query)
     g_autoptr(GString) lines = g_string_new(NULL);
     for (size_t i = 0; i < PREFIX_COUNT; i++) {
         const Prefix *prefix = &page->visit->prefixes->items[i];
-        if (g_regex_match_simple(page_format(page, "(?<![\\w:])%s:", prefix->name.data).data, query, 0, 0))
+        const char *use = page_format(page, "(?<![\\w:])%s:", prefix->name.data).data;
+        const char *declaration = page_format(page, "PREFIX %s:", prefix->name.data).data;
+        if (g_regex_match_simple(use, query, 0, 0) && !strstr(query, declaration))
             g_string_append_printf(lines, "PREFIX %s: <%s>\n", prefix->name.data, prefix->iri.data);
     }
     const char *body = query;

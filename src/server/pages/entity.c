@@ -17,7 +17,7 @@ static int importance(const Page *page, const Group *group)
 {
     if (group->relation == page->class_relation)
         return 2;
-    return page_is_fact(page, group->relation) && group->relation != page->relations[ROLE_TYPE];
+    return page_is_fact(page, group->relation);
 }
 
 static int compare_by_name(const void *left, const void *right, void *page)
@@ -92,6 +92,7 @@ static void add_groups(Page *page, TermId id, const Direction *direction, Groups
         grouped += group->count;
     }
     view_set_count(section, "total", total);
+    view_set(section, "shows_counts", direction == &incoming ? TEXT("yes") : TEXT(""));
     view_set(section, "all", grouped < total ? address_of_rest(page, id, direction, NO_ID) : TEXT(""));
 }
 

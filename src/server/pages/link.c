@@ -120,7 +120,8 @@ Link link_to_term(Page *page, const Term *term)
 
 Link link_to_object(Page *page, TermId relation, TermId object)
 {
-    bool is_class = relation == page->class_relation || relation == page->relations[ROLE_SUBCLASS_OF];
+    bool is_class = relation == page->class_relation || relation == page->relations[ROLE_TYPE] ||
+                    relation == page->relations[ROLE_SUBCLASS_OF];
     return link_to(page, object, is_class ? AS_CLASS : AS_ENTITY);
 }
 

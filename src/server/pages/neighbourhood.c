@@ -29,8 +29,7 @@ static Side choose_side(const Page *page, const Entity *entity, Groups groups)
         for (size_t turn = 0; turn < MAX_PER_SIDE && side.count < MAX_PER_SIDE; turn++)
             for (const Group *group = groups.items; group < groups.items + groups.count; group++)
                 if (turn < group->other_count && group->others[turn].unexplored == unexplored &&
-                    page_is_fact(page, group->relation) && group->relation != page->relations[ROLE_TYPE] &&
-                    group->relation != page->class_relation)
+                    page_is_fact(page, group->relation) && group->relation != page->class_relation)
                     consider(&side, entity, &group->name, &group->others[turn]);
     return side;
 }

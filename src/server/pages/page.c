@@ -75,7 +75,8 @@ bool page_is_fact(const Page *page, TermId relation)
     for (size_t i = 0; i < NAME_RELATION_COUNT; i++)
         if (relation == page->reading.name_relations[i])
             return false;
-    return relation != page->relations[ROLE_LAYER] && relation != page->relations[ROLE_PARENT];
+    return relation != page->relations[ROLE_LAYER] && relation != page->relations[ROLE_PARENT] &&
+           (relation != page->relations[ROLE_TYPE] || relation == page->class_relation);
 }
 
 Term page_term(Page *page, TermId id)

@@ -42,7 +42,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Page, page_clear)
 /* From here on, the page reads gptkb's own named graphs too. */
 void page_read_all_graphs(Page *page);
 
-/* Whether it says something of the world, unlike names and the crawl position. */
+/* Whether it says something of the world, unlike names, the crawl position and the mirror of instanceOf. */
 bool page_is_fact(const Page *page, TermId relation);
 
 /* The texts that these give last as long as the request. page_format()'s is followed by a NUL. */

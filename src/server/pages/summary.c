@@ -93,9 +93,8 @@ static GArray *count_links(void *context)
             TermId object = scan.window.column[0][i], relation = scan.window.column[1][i];
             if (!links->len || g_array_index(links, Tally, links->len - 1).id != object)
                 g_array_append_vals(links, &(Tally){.id = object}, 1);
-            g_array_index(links, Tally, links->len - 1).count += relation != page->class_relation &&
-                                                                 relation != page->relations[ROLE_TYPE] &&
-                                                                 relation != page->relations[ROLE_PARENT];
+            g_array_index(links, Tally, links->len - 1).count +=
+                relation != page->class_relation && page_is_fact(page, relation);
         }
     tallies_keep_largest(links, SPARE_CANDIDATES * SUMMARY_TOP);
     for (guint i = links->len; i--;)
@@ -134,8 +133,7 @@ static GArray *count_class_relations(void *context)
     g_hash_table_iter_init(&each, counts);
     for (void *key, *value; g_hash_table_iter_next(&each, &key, &value);) {
         Tally tally = {GPOINTER_TO_UINT(key), GPOINTER_TO_UINT(value)};
-        if (page_is_fact(page, tally.id) && tally.id != page->class_relation &&
-            tally.id != page->relations[ROLE_TYPE])
+        if (page_is_fact(page, tally.id) && tally.id != page->class_relation)
             g_array_append_val(tallies, tally);
     }
     return top_of(tallies);
@@ -171,8 +169,7 @@ static GArray *count_sizes(void *context)
                 facts = 0;
             }
             TermId relation = scan.window.column[1][i];
-            facts += page_is_fact(page, relation) && relation != page->relations[ROLE_SUBCLASS_OF] &&
-                     (relation != page->relations[ROLE_TYPE] || relation == page->class_relation);
+            facts += page_is_fact(page, relation) && relation != page->relations[ROLE_SUBCLASS_OF];
         }
     add_size(sizes, facts);
     return sizes;

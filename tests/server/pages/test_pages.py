@@ -77,7 +77,7 @@ def test_every_link_leads_somewhere_and_text_stays_text(server):
 def test_entity(server):
     page = Page(server, "/entity/Vienna")
     assert re.search("Statements 13 instanceOf city capital area 415 .* currency .* river Danube", page.text)
-    assert "Incoming links 1 capital Austria" in page.text
+    assert "Incoming links 1 capital 1 Austria" in page.text
     assert "Path from the seed layer 1 Austria Vienna" in page.text
     assert "Merged names Vindobona" in page.text
     assert ("https://www.wien.gv.at/", "https://www.wien.gv.at/") in page.links
@@ -210,7 +210,7 @@ def test_settings_and_base_show(gptkb, tmp_path):
 
 def test_crawl_and_provenance(demo):
     home = Page(demo, "/")
-    assert "166 asked about 0 waiting 5 unknown to the model" in home.text
+    assert "166 asked about 0 waiting 5 unknown to it" in home.text
     answer = home.follow("Vannevar Bush").follow("The prompt and the raw answer")
     assert "Instructions" in answer.text and "Question Vannevar Bush Answer {" in answer.text
     unknown = demo.query("SELECT ?e { ?e gptkbp:bfsLayer ?l MINUS { ?e gptkbp:instanceOf ?c } }").rows[0]["e"]
