@@ -36,3 +36,7 @@ gptkb_SOURCES += src/cli/consolidating.c
 gptkb_SOURCES += src/cli/consolidating.h
 gptkb_SOURCES += src/cli/undo.c
 gptkb_SOURCES += src/cli/run.c
+gptkb_SOURCES += src/cli/mining.c
+gptkb_SOURCES += src/cli/mining.h
+gptkb_SOURCES += src/cli/concepts.c
+gptkb_SOURCES += src/cli/objects.c

@@ -5,9 +5,6 @@
 
 #include "base/trim.h"
 
-enum { MAX_LINES_ABOVE_HEADER = 100 };
-
-#define SEPARATORS ",\t;|"
 #define NO_PLACE SIZE_MAX
 
 typedef struct {
@@ -17,8 +14,9 @@ typedef struct {
 } Header;
 
 /* False if the record does not name all of a fact's columns. */
-static bool parse_header(const CsvRecord *record, Header *header)
+static bool parse_header(const CsvRecord *record, void *context)
 {
+    Header *header = context;
     *header = (Header){{NO_PLACE, NO_PLACE, NO_PLACE, NO_PLACE}, record->ends->len, COLUMN_COUNT};
     for (size_t i = 0; i < header->width; i++) {
         Column column = column_named(text_trim(csv_record_cell(record, i)));
@@ -32,33 +30,11 @@ static bool parse_header(const CsvRecord *record, Header *header)
            header->places[COLUMN_OBJECT] != NO_PLACE;
 }
 
-static bool is_header_line(CsvRecord *record, Header *header)
-{
-    for (const char *separator = SEPARATORS; *separator; separator++) {
-        record->separator = *separator;
-        if (csv_record_read(record, NULL) && parse_header(record, header))
-            return true;
-    }
-    return false;
-}
-
 static bool find_header(CsvRecord *record, Header *header, GError **error)
 {
     Lines *lines = record->lines;
-    record->is_one_line = true;
-    do {
-        if (!lines_advance(lines, error))
-            return false;
-        if (!lines->line.data && lines->number == 1)
-            return fail(error, ERROR_SYNTAX, "%s is empty", lines->name);
-        if (!lines->line.data || lines->number > MAX_LINES_ABOVE_HEADER + 1)
-            return fail(
-                error, ERROR_SYNTAX,
-                "%s has no header that names the columns subject, predicate and object (or s, p and o); "
-                "add one as its first line",
-                lines->name);
-    } while (!is_header_line(record, header));
-    record->is_one_line = false;
+    if (!csv_record_find_header(record, parse_header, header, "subject, predicate and object (or s, p and o)", error))
+        return false;
     return header->repeated == COLUMN_COUNT ||
            fail_at_line(error, lines, lines->number, "two columns are the %s; rename one",
                         column_name(header->repeated));

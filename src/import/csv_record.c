@@ -1,5 +1,9 @@
 #include "import/csv_record.h"
 
+enum { MAX_LINES_ABOVE_HEADER = 100 };
+
+#define SEPARATORS ",\t;|"
+
 CsvRecord csv_record_new(Lines *lines)
 {
     return (CsvRecord){
@@ -120,4 +124,26 @@ bool csv_record_read(CsvRecord *record, GError **error)
         if (!rest.length)
             return true;
     }
+}
+
+bool csv_record_find_header(CsvRecord *record, bool (*is_header)(const CsvRecord *record, void *context),
+                            void *context, const char *columns, GError **error)
+{
+    Lines *lines = record->lines;
+    record->is_one_line = true;
+    while (lines_advance(lines, error)) {
+        if (!lines->line.data && lines->number == 1)
+            return fail(error, ERROR_SYNTAX, "%s is empty", lines->name);
+        if (!lines->line.data || lines->number > MAX_LINES_ABOVE_HEADER + 1)
+            return fail(error, ERROR_SYNTAX, "%s has no header that names the columns %s; add one as its first line",
+                        lines->name, columns);
+        for (const char *separator = SEPARATORS; *separator; separator++) {
+            record->separator = *separator;
+            if (csv_record_read(record, NULL) && is_header(record, context)) {
+                record->is_one_line = false;
+                return true;
+            }
+        }
+    }
+    return false;
 }

@@ -19,5 +19,10 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(CsvRecord, csv_record_clear)
 /* Reads the record that starts at the current line, and leaves its last line current. */
 bool csv_record_read(CsvRecord *record, GError **error);
 
+/* Reads up to the line that `is_header` accepts under some separator, and keeps that separator.
+ * `columns` names what it looks for, in the error. */
+bool csv_record_find_header(CsvRecord *record, bool (*is_header)(const CsvRecord *record, void *context),
+                            void *context, const char *columns, GError **error);
+
 /* Valid until the next read. */
 Text csv_record_cell(const CsvRecord *record, size_t index);

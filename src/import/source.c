@@ -1,6 +1,7 @@
 #include "import/source.h"
 
 #include "base/compress.h"
+#include "import/object_table.h"
 #include "import/scratch.h"
 #include "rdf/iri.h"
 
@@ -107,13 +108,18 @@ static bool meter_quad(void *context, const Quad *quad, GError **error)
     return tick(meter, error) && meter->sink.quads(meter->context, quad, error);
 }
 
+static Lines *open_lines(const Source *source, GError **error)
+{
+    g_autofree char *copy = source->copy < 0 ? NULL : g_strdup_printf("/dev/fd/%d", source->copy);
+    return lines_open(copy ? copy : source->path, name_of(source), error);
+}
+
 static bool read_rows(Source *source, const char *verb, uint64_t *count, RowSink sink, GError **error)
 {
     Meter meter = {source, verb, count, .sink.rows = sink, .context = source->table};
     if (source->crawl)
         return crawl_file_read(source->crawl, meter_row, &meter, error);
-    g_autofree char *copy = source->copy < 0 ? NULL : g_strdup_printf("/dev/fd/%d", source->copy);
-    g_autoptr(Lines) lines = lines_open(copy ? copy : source->path, name_of(source), error);
+    g_autoptr(Lines) lines = open_lines(source, error);
     if (!lines)
         return false;
     meter.input = lines->input;
@@ -135,15 +141,24 @@ static bool copy_pipe(Source *source, GError **error)
     return !output->error;
 }
 
+static bool holds_objects(const Source *source)
+{
+    g_autoptr(Lines) lines = source->format->read == csv_read ? open_lines(source, NULL) : NULL;
+    return lines && is_object_table(lines);
+}
+
 bool source_survey(Source *source, GError **error)
 {
     if (!source->format)
         return true;
     uint64_t count = 0;
     source->table = table_new(source->importer, name_of(source));
-    if (source->format->read)
-        return (is_plain_file(source) || copy_pipe(source, error)) &&
-               read_rows(source, "surveyed", &count, table_survey_row, error);
+    if (source->format->read) {
+        if (!is_plain_file(source) && !copy_pipe(source, error))
+            return false;
+        source->has_objects = holds_objects(source);
+        return source->has_objects || read_rows(source, "surveyed", &count, table_survey_row, error);
+    }
     /* Nobody can be asked to mend a row in a database. */
     source->table->skips_any_gap = true;
     source->crawl = crawl_file_open(source->path, source->table, error);
@@ -153,6 +168,10 @@ bool source_survey(Source *source, GError **error)
 
 bool source_add_rows(Source *source, GError **error)
 {
+    if (source->has_objects) {
+        g_autoptr(Lines) lines = open_lines(source, error);
+        return lines && object_table_load(lines, source->importer, error);
+    }
     const Table *table = source->table;
     if (!read_rows(source, "read", &source->importer->counts.read, table_add_row, error))
         return false;

@@ -13,6 +13,7 @@ typedef struct {
     const TableFormat *format;
     Table *table;     /* for a table, from its survey on */
     CrawlFile *crawl; /* for SQLite, likewise */
+    bool has_objects; /* it is a table of objects, not of facts */
     int copy;         /* the descriptor of a pipe's copy, or -1 */
 } Source;
 

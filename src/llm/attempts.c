@@ -108,7 +108,8 @@ static bool record_answer(Job *job, GError **error)
     job->run->last_success = MAX(job->run->last_success, job->last_sent);
     job->run->asker->has_answered = true;
     bool is_last = job->paid_attempts + 1 >= MAX_PAID_ATTEMPTS;
-    if (!answer->problem && (!answer->truncated || is_last) && is_usable(job, answer)) {
+    bool is_enough = !answer->truncated || is_last || job->question.task->may_be_cut;
+    if (!answer->problem && is_enough && is_usable(job, answer)) {
         /* Room that had to shrink for one question would have to for the next. */
         if (job->room < job->task->room && !answer->truncated)
             job->task->room = job->room;

@@ -14,6 +14,7 @@ typedef struct {
     const char *parameters;   /* a JSON object with any of temperature, top_p and top_logprobs; or NULL */
     unsigned max_tokens;      /* room for the first attempt; a truncated answer gets more */
     unsigned usual_tokens;    /* of an answer, for estimates until the ledger knows better */
+    bool may_be_cut;          /* only the start of an answer matters, so a truncated one stands */
 } Task;
 
 /* A question is identified by its model and all of this but `layer`, `tag` and the task's token counts. */

@@ -60,7 +60,8 @@ librdf_model *redland_open(const char *path, StoreMode mode, GError **error)
     return model;
 }
 
-bool redland_add(librdf_model *model, const Quad *quad, GError **error)
+static bool change(librdf_model *model, const Quad *quad, int (*in_default)(librdf_model *, librdf_statement *),
+int (*in_context)(librdf_model *, librdf_node *, librdf_statement *), GError **error)
 {
     librdf_world *world = redland_world();
     librdf_statement statement;
@@ -69,10 +70,20 @@ bool redland_add(librdf_model *model, const Quad *quad, GError **error)
     statement.predicate = redland_node(world, &quad->predicate);
     statement.object = redland_node(world, &quad->object);
     statement.graph = redland_node(world, &quad->graph);
-    int status = statement.graph ? librdf_model_context_add_statement(model, statement.graph, &statement)
-                                 : librdf_model_add_statement(model, &statement);
+    int status = statement.graph ? in_context(model, statement.graph, &statement)
+                                 : in_default(model, &statement);
     librdf_statement_clear(&statement);
     return status == 0 || redland_fail(error);
+}
+
+bool redland_add(librdf_model *model, const Quad *quad, GError **error)
+{
+    return change(model, quad, librdf_model_add_statement, librdf_model_context_add_statement, error);
+}
+
+bool redland_remove(librdf_model *model, const Quad *quad, GError **error)
+{
+    return change(model, quad, librdf_model_remove_statement, librdf_model_context_remove_statement, error);
 }
 
 Txn *redland_txn(librdf_model *model, GError **error)

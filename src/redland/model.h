@@ -27,6 +27,9 @@ bool redland_fail(GError **error);
 /* librdf_model_add_statement(), or its context form for a quad of a named graph. */
 bool redland_add(librdf_model *model, const Quad *quad, GError **error);
 
+/* The same for removing. */
+bool redland_remove(librdf_model *model, const Quad *quad, GError **error);
+
 /* The store's transaction under the model's running one, with all that was added so far written to it.
  * It is for notes and reads; only the model may end it. */
 Txn *redland_txn(librdf_model *model, GError **error);

@@ -1,0 +1,80 @@
+#include "cli/mining.h"
+
+#include "import/lines.h"
+#include "kb/folder.h"
+
+#include <stdio.h>
+
+bool mining_open(Mining *mining, const char *path, StoreMode mode, const ModelSettings *given, GError **error)
+{
+    *mining = (Mining){.path = path, .store = store_open(path, mode, error)};
+    g_autoptr(Txn) txn = mining->store ? txn_begin_read(mining->store, error) : NULL;
+    if (!txn)
+        return false;
+    mining->vocabulary = vocabulary_new(txn);
+    mining->plan = plan_new(txn, &(CrawlRequest){.model = given}, error);
+    return mining->plan != NULL;
+}
+
+void mining_clear(Mining *mining)
+{
+    inquiry_free(mining->inquiry);
+    progress_free(mining->progress);
+    asker_free(mining->asker);
+    ledger_close(mining->ledger);
+    plan_free(mining->plan);
+    vocabulary_free(mining->vocabulary);
+    store_close(mining->store);
+}
+
+bool model_is_given(const ModelSettings *given)
+{
+    return given->addresses || given->model || given->replay_file || given->batch_folder;
+}
+
+bool mining_lock(Mining *mining, GError **error)
+{
+    if (!mining->ledger)
+        mining->ledger = kb_open_ledger(mining->path, LEDGER_ASK, error);
+    return mining->ledger != NULL;
+}
+
+bool mining_connect(Mining *mining, const char *prompt_folder, GError **error)
+{
+    mining->asker = mining_lock(mining, error) ? asker_new(mining->ledger, &mining->plan->model, error) : NULL;
+    if (!mining->asker)
+        return false;
+    mining->progress = progress_new();
+    mining->inquiry = inquiry_new(mining->asker, prompt_folder, mining->progress);
+    return true;
+}
+
+void mining_report(Mining *mining)
+{
+    static const char *const stops[] = {
+        [STOP_BUDGET] = "Stopped before passing the budget. To go on, run this again with a higher --budget.",
+        [STOP_INTERRUPTED] = "Interrupted; every answer is kept. To go on, run this again.",
+        [STOP_WAITING] = "Waiting for result files in the batch folder. When they are there, run this again.",
+    };
+    g_clear_pointer(&mining->progress, progress_free);
+    InquiryTally tally = inquiry_tally(mining->inquiry);
+    if (tally.failures)
+        fprintf(stderr, "%u failed for want of a usable answer; --retry-failed asks again.\n", tally.failures);
+    if (tally.stop != STOP_FINISHED)
+        fprintf(stderr, "%s\n", stops[tally.stop]);
+}
+
+bool read_entries(const char *path, EntrySink sink, void *context, GError **error)
+{
+    g_autoptr(Lines) lines = lines_open(path, path, error);
+    g_autoptr(GString) entry = g_string_new(NULL);
+    while (lines && lines_advance(lines, error)) {
+        if (!lines->line.data)
+            return true;
+        if (label_clean(entry, lines->line).length && entry->str[0] != '#' && !sink(context, entry->str, error)) {
+            g_prefix_error(error, "%s:%" G_GUINT64_FORMAT ": ", path, lines->number);
+            return false;
+        }
+    }
+    return false;
+}

@@ -1,0 +1,203 @@
+/* A wave depends only on the saved hierarchy and the answers, never on their order. So a wave that was cut
+ * short is played again from the ledger at no cost. */
+#include "elicit/concepts/growth.h"
+
+#include "elicit/concepts/insertion.h"
+#include "elicit/concepts/listing.h"
+#include "elicit/concepts/stored.h"
+#include "elicit/prose.h"
+
+enum { WAVE_SIZE = 256 };
+
+typedef struct {
+    Concept *concept;
+    bool is_repeat; /* the hierarchy or an earlier candidate has its name */
+    bool is_inserted;
+    Choice verdict;
+} Candidate;
+
+typedef struct {
+    Hierarchy *hierarchy;
+    Inserter inserter;
+    GHashTable *listings;   /* for each explored concept, the concepts that were listed */
+    GHashTable *newcomers;  /* for each explored concept, those that are new and verified */
+    GPtrArray *candidates;
+} Wave;
+
+static void candidate_free(void *data)
+{
+    Candidate *candidate = data;
+    if (!candidate->is_inserted)
+        concept_free(candidate->concept);
+    g_free(candidate);
+}
+
+static void wave_clear(Wave *wave)
+{
+    inserter_clear(&wave->inserter);
+    g_hash_table_unref(wave->listings);
+    g_hash_table_unref(wave->newcomers);
+    g_ptr_array_unref(wave->candidates);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Wave, wave_clear)
+
+GPtrArray *hierarchy_frontier(Hierarchy *hierarchy)
+{
+    g_autoptr(GPtrArray) concepts = hierarchy_by_depth(hierarchy);
+    GPtrArray *frontier = g_ptr_array_new();
+    for (guint i = 0; i < concepts->len; i++) {
+        Concept *concept = concepts->pdata[i];
+        if (concept->depth < hierarchy->max_depth && !concept->is_explored && !concept->is_closed &&
+            !concept->has_failed)
+            g_ptr_array_add(frontier, concept);
+    }
+    return frontier;
+}
+
+static void list(Errand *errand, void *concept, void *context)
+{
+    Wave *wave = context;
+    GPtrArray *listed = list_subconcepts(errand, wave->hierarchy, concept);
+    if (listed)
+        g_hash_table_insert(wave->listings, concept, listed);
+}
+
+static void gather_candidates(Wave *wave, const GPtrArray *parents)
+{
+    g_autoptr(GHashTable) keys = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (guint i = 0; i < parents->len; i++) {
+        Concept *parent = parents->pdata[i];
+        const GPtrArray *listed = g_hash_table_lookup(wave->listings, parent);
+        parent->has_failed = !listed;
+        for (guint k = 0; listed && k < listed->len; k++) {
+            Candidate *candidate = g_new0(Candidate, 1);
+            Concept *concept = candidate->concept = listed->pdata[k];
+            concept->origin = parent;
+            candidate->is_repeat =
+                !g_hash_table_add(keys, prose_key(concept->name)) || hierarchy_find(wave->hierarchy, concept->name);
+            g_ptr_array_add(wave->candidates, candidate);
+        }
+    }
+}
+
+static void verify(Errand *errand, Candidate *candidate, const Hierarchy *hierarchy)
+{
+    Concept *concept = candidate->concept;
+    if (!name_set_has(hierarchy->rejected, concept->name))
+        candidate->verdict = verify_subconcept(errand, hierarchy->seed, concept, concept->origin);
+    /* By now it may have another name. */
+    if (name_set_has(hierarchy->rejected, concept->name))
+        candidate->verdict = CHOICE_UNKNOWN;
+}
+
+static void verify_new(Errand *errand, void *item, void *context)
+{
+    Candidate *candidate = item;
+    if (!candidate->is_repeat)
+        verify(errand, candidate, ((Wave *)context)->hierarchy);
+}
+
+static bool is_newcomer(const Wave *wave, const Candidate *candidate)
+{
+    return candidate->verdict == CHOICE_YES && !hierarchy_find(wave->hierarchy, candidate->concept->name);
+}
+
+static void group_newcomers(Wave *wave)
+{
+    for (guint i = 0; i < wave->candidates->len; i++) {
+        const Candidate *candidate = wave->candidates->pdata[i];
+        Concept *origin = candidate->concept->origin;
+        if (!g_hash_table_contains(wave->newcomers, origin))
+            g_hash_table_insert(wave->newcomers, origin, g_ptr_array_new());
+        if (is_newcomer(wave, candidate))
+            g_ptr_array_add(g_hash_table_lookup(wave->newcomers, origin), candidate->concept);
+    }
+}
+
+static void prepare(Errand *errand, void *item, void *context)
+{
+    Wave *wave = context;
+    Candidate *candidate = item;
+    if (!is_newcomer(wave, candidate))
+        return;
+    g_autoptr(GPtrArray) siblings =
+        g_ptr_array_copy(g_hash_table_lookup(wave->newcomers, candidate->concept->origin), NULL, NULL);
+    g_ptr_array_remove(siblings, candidate->concept);
+    inserter_prepare(&wave->inserter, errand, candidate->concept, siblings);
+}
+
+/* A known concept was listed below another. */
+static void relink(Errand *errand, const Hierarchy *hierarchy, Concept *known, Concept *parent)
+{
+    if (!known->is_pinned && !concept_is_within(known, parent) && !concept_is_within(parent, known) &&
+        ask_is_subconcept(errand, hierarchy->seed, known, parent) == CHOICE_YES)
+        concept_link(known, parent);
+}
+
+static void insert(Errand *errand, void *item, void *context)
+{
+    Wave *wave = context;
+    Candidate *candidate = item;
+    Concept *concept = candidate->concept;
+    if (candidate->is_repeat && !candidate->verdict && !hierarchy_find(wave->hierarchy, concept->name))
+        verify(errand, candidate, wave->hierarchy);
+    Concept *known = hierarchy_find(wave->hierarchy, concept->name);
+    if (known)
+        relink(errand, wave->hierarchy, known, concept->origin);
+    else if (candidate->verdict == CHOICE_NO)
+        name_set_add(wave->hierarchy->dismissed, concept->name);
+    else if (candidate->verdict == CHOICE_YES)
+        candidate->is_inserted = inserter_insert(&wave->inserter, errand, concept);
+}
+
+/* Its origin stays unexplored, so that --retry-failed comes back to it. */
+static void give_up(void *item, void *context G_GNUC_UNUSED)
+{
+    Candidate *candidate = item;
+    candidate->verdict = CHOICE_UNKNOWN;
+    candidate->concept->origin->has_failed = true;
+}
+
+static bool play_wave(Wave *wave, GPtrArray *parents, Inquiry *inquiry, GError **error)
+{
+    static const Stage listing = {"listing", list, NULL, false};
+    static const Stage verifying = {"verifying", verify_new, give_up, false};
+    static const Stage comparing = {"comparing", prepare, give_up, false};
+    static const Stage inserting = {"inserting", insert, give_up, true};
+    bool is_listed = inquiry_run(inquiry, &listing, parents, wave, error);
+    gather_candidates(wave, parents);
+    if (!is_listed || !inquiry_run(inquiry, &verifying, wave->candidates, wave, error))
+        return false;
+    group_newcomers(wave);
+    return inquiry_run(inquiry, &comparing, wave->candidates, wave, error) &&
+           inquiry_run(inquiry, &inserting, wave->candidates, wave, error);
+}
+
+bool hierarchy_grow(Hierarchy *hierarchy, Inquiry *inquiry, bool is_pairwise, const char *path, GError **error)
+{
+    for (;;) {
+        g_autoptr(GPtrArray) parents = hierarchy_frontier(hierarchy);
+        if (!parents->len)
+            return true;
+        g_ptr_array_set_size(parents, (gint)MIN(parents->len, WAVE_SIZE));
+        InquiryTally before = inquiry_tally(inquiry);
+        GDestroyNotify free_array = (GDestroyNotify)g_ptr_array_unref;
+        g_auto(Wave) wave = {hierarchy, inserter_new(hierarchy, is_pairwise),
+                             g_hash_table_new_full(NULL, NULL, NULL, free_array),
+                             g_hash_table_new_full(NULL, NULL, NULL, free_array),
+                             g_ptr_array_new_with_free_func(candidate_free)};
+        if (!play_wave(&wave, parents, inquiry, error))
+            return false;
+        InquiryTally after = inquiry_tally(inquiry);
+        if (after.stop != STOP_FINISHED)
+            return true;
+        for (guint i = 0; i < parents->len; i++) {
+            Concept *parent = parents->pdata[i];
+            parent->is_explored = !parent->has_failed;
+        }
+        hierarchy->questions += (double)(after.questions - before.questions);
+        hierarchy->dollars += after.dollars - before.dollars;
+        if (!hierarchy_save(hierarchy, path, error))
+            return false;
+    }
+}

@@ -1,0 +1,214 @@
+#include "elicit/concepts/hierarchy.h"
+
+#include "elicit/prose.h"
+
+#include <string.h>
+
+Concept *concept_new(const char *name, const char *description)
+{
+    Concept *concept = g_new(Concept, 1);
+    *concept = (Concept){.name = g_strdup(name),
+                         .description = g_strdup(description),
+                         .synonyms = g_ptr_array_new_with_free_func(g_free),
+                         .former_names = g_ptr_array_new_with_free_func(g_free),
+                         .parents = g_ptr_array_new(),
+                         .children = g_ptr_array_new()};
+    return concept;
+}
+
+void concept_free(Concept *concept)
+{
+    if (!concept)
+        return;
+    g_free(concept->name);
+    g_free(concept->description);
+    g_ptr_array_unref(concept->synonyms);
+    g_ptr_array_unref(concept->former_names);
+    g_ptr_array_unref(concept->parents);
+    g_ptr_array_unref(concept->children);
+    g_free(concept);
+}
+
+Concepts *concepts_new(void)
+{
+    return g_hash_table_new(NULL, NULL);
+}
+
+void concepts_add_ancestors(Concepts *set, Concept *concept)
+{
+    if (g_hash_table_add(set, concept))
+        for (guint i = 0; i < concept->parents->len; i++)
+            concepts_add_ancestors(set, concept->parents->pdata[i]);
+}
+
+void concepts_add_descendants(Concepts *set, Concept *concept)
+{
+    if (g_hash_table_add(set, concept))
+        for (guint i = 0; i < concept->children->len; i++)
+            concepts_add_descendants(set, concept->children->pdata[i]);
+}
+
+static int compare_names(const void *a, const void *b)
+{
+    return strcmp((*(Concept *const *)a)->name, (*(Concept *const *)b)->name);
+}
+
+void concepts_sort(GPtrArray *concepts)
+{
+    g_ptr_array_sort(concepts, compare_names);
+}
+
+static void append_key(void *key, void *value G_GNUC_UNUSED, void *array)
+{
+    g_ptr_array_add(array, key);
+}
+
+GPtrArray *concepts_sorted(Concepts *set)
+{
+    GPtrArray *sorted = g_ptr_array_new();
+    g_hash_table_foreach(set, append_key, sorted);
+    concepts_sort(sorted);
+    return sorted;
+}
+
+bool concept_is_within(Concept *sub, Concept *super)
+{
+    g_autoptr(Concepts) ancestors = concepts_new();
+    concepts_add_ancestors(ancestors, sub);
+    return g_hash_table_contains(ancestors, super);
+}
+
+void concept_unlink(Concept *sub, Concept *super)
+{
+    g_ptr_array_remove(sub->parents, super);
+    g_ptr_array_remove(super->children, sub);
+}
+
+static void unlink_from(void *key, void *value G_GNUC_UNUSED, void *above)
+{
+    Concept *concept = key;
+    for (guint i = concept->parents->len; i-- > 0;)
+        if (g_hash_table_contains(above, concept->parents->pdata[i]))
+            concept_unlink(concept, concept->parents->pdata[i]);
+}
+
+bool concept_link(Concept *sub, Concept *super)
+{
+    g_autoptr(Concepts) above = concepts_new(), below = concepts_new();
+    concepts_add_ancestors(above, super);
+    if (g_hash_table_contains(above, sub))
+        return false;
+    if (concept_is_within(sub, super))
+        return true;
+    concepts_add_descendants(below, sub);
+    g_hash_table_foreach(below, unlink_from, above);
+    g_ptr_array_add(sub->parents, super);
+    g_ptr_array_add(super->children, sub);
+    return true;
+}
+
+Hierarchy *hierarchy_new(const char *seed)
+{
+    Hierarchy *hierarchy = g_new(Hierarchy, 1);
+    *hierarchy = (Hierarchy){.seed = concept_new(seed, NULL),
+                             .concepts = g_ptr_array_new_with_free_func((GDestroyNotify)concept_free),
+                             .by_key = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+                             .dismissed = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
+                             .rejected = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free)};
+    hierarchy_add(hierarchy, hierarchy->seed);
+    return hierarchy;
+}
+
+void hierarchy_free(Hierarchy *hierarchy)
+{
+    if (!hierarchy)
+        return;
+    g_ptr_array_unref(hierarchy->concepts);
+    g_hash_table_unref(hierarchy->by_key);
+    g_hash_table_unref(hierarchy->dismissed);
+    g_hash_table_unref(hierarchy->rejected);
+    g_free(hierarchy);
+}
+
+Concept *hierarchy_find(const Hierarchy *hierarchy, const char *name)
+{
+    g_autofree char *key = prose_key(name);
+    return g_hash_table_lookup(hierarchy->by_key, key);
+}
+
+static void index_name(Hierarchy *hierarchy, Concept *concept, const char *name)
+{
+    char *key = prose_key(name);
+    g_hash_table_remove(hierarchy->dismissed, key);
+    g_hash_table_insert(hierarchy->by_key, key, concept);
+}
+
+void hierarchy_add(Hierarchy *hierarchy, Concept *concept)
+{
+    g_ptr_array_add(hierarchy->concepts, concept);
+    index_name(hierarchy, concept, concept->name);
+}
+
+void hierarchy_add_name(Hierarchy *hierarchy, Concept *concept, GPtrArray *names, const char *name)
+{
+    if (hierarchy_find(hierarchy, name))
+        return;
+    g_ptr_array_add(names, g_strdup(name));
+    index_name(hierarchy, concept, name);
+}
+
+static gboolean has_value(void *key G_GNUC_UNUSED, void *value, void *wanted)
+{
+    return value == wanted;
+}
+
+void hierarchy_remove(Hierarchy *hierarchy, Concept *concept)
+{
+    for (guint i = 0; i < hierarchy->concepts->len; i++) {
+        Concept *other = hierarchy->concepts->pdata[i];
+        g_ptr_array_remove(other->parents, concept);
+        g_ptr_array_remove(other->children, concept);
+        if (other->origin == concept)
+            other->origin = NULL;
+    }
+    g_hash_table_foreach_remove(hierarchy->by_key, has_value, concept);
+    g_ptr_array_remove(hierarchy->concepts, concept);
+}
+
+void name_set_add(GHashTable *set, const char *name)
+{
+    g_hash_table_insert(set, prose_key(name), g_strdup(name));
+}
+
+bool name_set_has(GHashTable *set, const char *name)
+{
+    g_autofree char *key = prose_key(name);
+    return g_hash_table_contains(set, key);
+}
+
+static int compare_depths(const void *a, const void *b)
+{
+    unsigned first = (*(Concept *const *)a)->depth, second = (*(Concept *const *)b)->depth;
+    return first == second ? compare_names(a, b) : (first > second) - (first < second);
+}
+
+GPtrArray *hierarchy_by_depth(Hierarchy *hierarchy)
+{
+    g_autoptr(Concepts) seen = concepts_new();
+    GPtrArray *order = g_ptr_array_new();
+    g_ptr_array_add(order, hierarchy->seed);
+    for (guint i = 0; i < order->len; i++) {
+        Concept *concept = order->pdata[i];
+        concepts_sort(concept->parents);
+        concepts_sort(concept->children);
+        for (guint k = 0; k < concept->children->len; k++) {
+            Concept *child = concept->children->pdata[k];
+            if (g_hash_table_add(seen, child)) {
+                child->depth = concept->depth + 1;
+                g_ptr_array_add(order, child);
+            }
+        }
+    }
+    g_ptr_array_sort(order, compare_depths);
+    return order;
+}

@@ -1,0 +1,13 @@
+/* Existence, listing, description and verification: section 3 of the paper. */
+#pragma once
+
+#include "elicit/concepts/questions.h"
+
+enum { LISTING_SAMPLES = 100 };
+
+/* The described concepts that the model lists below `concept`, or NULL until the errand has its answers.
+ * The array does not own them. */
+GPtrArray *list_subconcepts(Errand *errand, const Hierarchy *hierarchy, const Concept *concept);
+
+/* Whether `candidate` belongs below `parent`. If it does only under a better name, it gets that name. */
+Choice verify_subconcept(Errand *errand, const Concept *seed, Concept *candidate, const Concept *parent);

@@ -1,0 +1,152 @@
+#include "elicit/concepts/steering.h"
+
+#include "elicit/prose.h"
+
+#include <string.h>
+
+static Concept *find(const Hierarchy *hierarchy, const char *name, GError **error)
+{
+    Concept *concept = hierarchy_find(hierarchy, name);
+    if (!concept)
+        g_set_error(error, GPTKB_ERROR, ERROR_USAGE, "%s has no concept '%s'", hierarchy->seed->name, name);
+    return concept;
+}
+
+static Concept *find_below_seed(const Hierarchy *hierarchy, const char *name, GError **error)
+{
+    Concept *concept = find(hierarchy, name, error);
+    if (concept != hierarchy->seed)
+        return concept;
+    g_set_error(error, GPTKB_ERROR, ERROR_USAGE, "'%s' is the seed, which stays as it is", name);
+    return NULL;
+}
+
+static GPtrArray *all_names(const Concept *concept)
+{
+    GPtrArray *names = g_ptr_array_new_with_free_func(g_free);
+    g_ptr_array_add(names, g_strdup(concept->name));
+    const GPtrArray *lists[] = {concept->synonyms, concept->former_names};
+    for (size_t list = 0; list < G_N_ELEMENTS(lists); list++)
+        for (guint i = 0; i < lists[list]->len; i++)
+            g_ptr_array_add(names, g_strdup(lists[list]->pdata[i]));
+    return names;
+}
+
+/* What lies only below it goes with it. */
+static void reject_concept(Hierarchy *hierarchy, Concept *concept)
+{
+    g_autoptr(GPtrArray) names = all_names(concept);
+    for (guint i = 0; i < names->len; i++)
+        name_set_add(hierarchy->rejected, names->pdata[i]);
+    while (concept->children->len) {
+        Concept *child = concept->children->pdata[0];
+        concept_unlink(child, concept);
+        if (!child->parents->len)
+            reject_concept(hierarchy, child);
+    }
+    hierarchy_remove(hierarchy, concept);
+}
+
+static bool reject(Hierarchy *hierarchy, const char *name, const char *target G_GNUC_UNUSED, GError **error)
+{
+    Concept *concept = find_below_seed(hierarchy, name, error);
+    if (concept)
+        reject_concept(hierarchy, concept);
+    return concept != NULL;
+}
+
+static bool close_concept(Hierarchy *hierarchy, const char *name, const char *target G_GNUC_UNUSED,
+                          GError **error)
+{
+    Concept *concept = find(hierarchy, name, error);
+    if (concept)
+        concept->is_closed = true;
+    return concept != NULL;
+}
+
+static void forget_name(GPtrArray *names, const char *name)
+{
+    for (guint i = names->len; i-- > 0;)
+        if (prose_is_same(names->pdata[i], name))
+            g_ptr_array_remove_index(names, i);
+}
+
+static bool rename_concept(Hierarchy *hierarchy, const char *name, const char *target, GError **error)
+{
+    Concept *concept = find_below_seed(hierarchy, name, error), *owner = hierarchy_find(hierarchy, target);
+    if (!concept)
+        return false;
+    if (owner && owner != concept)
+        return fail(error, ERROR_USAGE, "there is a concept '%s' already; merge them instead", target);
+    hierarchy_add_name(hierarchy, concept, concept->former_names, target);
+    g_ptr_array_add(concept->former_names, concept->name);
+    concept->name = g_strdup(target);
+    forget_name(concept->former_names, target);
+    forget_name(concept->synonyms, target);
+    return true;
+}
+
+static bool move(Hierarchy *hierarchy, const char *name, const char *target, GError **error)
+{
+    Concept *concept = find_below_seed(hierarchy, name, error);
+    Concept *parent = concept ? find(hierarchy, target, error) : NULL;
+    if (!parent)
+        return false;
+    if (concept_is_within(parent, concept))
+        return fail(error, ERROR_USAGE, "'%s' cannot go below '%s', which is within it", name, target);
+    while (concept->parents->len)
+        concept_unlink(concept, concept->parents->pdata[0]);
+    concept->origin = parent;
+    concept->is_pinned = true;
+    return concept_link(concept, parent);
+}
+
+static bool merge(Hierarchy *hierarchy, const char *name, const char *target, GError **error)
+{
+    Concept *kept = find(hierarchy, target, error);
+    if (kept && kept == hierarchy_find(hierarchy, name))
+        return true;
+    Concept *concept = kept ? find_below_seed(hierarchy, name, error) : NULL;
+    if (!concept)
+        return false;
+    g_autoptr(GPtrArray) names = all_names(concept), parents = g_ptr_array_copy(concept->parents, NULL, NULL),
+                         children = g_ptr_array_copy(concept->children, NULL, NULL);
+    hierarchy_remove(hierarchy, concept);
+    for (guint i = 0; i < names->len; i++)
+        hierarchy_add_name(hierarchy, kept, kept->synonyms, names->pdata[i]);
+    /* A child that lies above `kept` cannot go below it, so each first gets the old parents. */
+    for (guint i = 0; i < parents->len; i++) {
+        for (guint k = 0; k < children->len; k++)
+            concept_link(children->pdata[k], parents->pdata[i]);
+        if (!kept->is_pinned)
+            concept_link(kept, parents->pdata[i]);
+    }
+    for (guint i = 0; i < children->len; i++)
+        concept_link(children->pdata[i], kept);
+    return true;
+}
+
+static const struct {
+    const char *verb;
+    bool has_target;
+    bool (*apply)(Hierarchy *hierarchy, const char *name, const char *target, GError **error);
+} verbs[] = {
+    {"reject", false, reject}, {"close", false, close_concept}, {"rename", true, rename_concept},
+    {"move", true, move},      {"merge", true, merge},
+};
+
+bool hierarchy_steer(Hierarchy *hierarchy, const char *instruction, GError **error)
+{
+    g_auto(GStrv) words = g_strsplit(instruction, " ", 2);
+    for (size_t i = 0; g_strv_length(words) == 2 && i < G_N_ELEMENTS(verbs); i++) {
+        if (g_ascii_strcasecmp(words[0], verbs[i].verb) != 0)
+            continue;
+        g_auto(GStrv) sides = g_strsplit(words[1], "->", verbs[i].has_target ? 2 : 1);
+        const char *name = g_strstrip(sides[0]), *target = sides[1] ? g_strstrip(sides[1]) : "";
+        if (!*name || (verbs[i].has_target && !*target))
+            return fail(error, ERROR_USAGE, "write it as: %s NAME -> NAME", verbs[i].verb);
+        bool is_gone = !hierarchy_find(hierarchy, name) && name_set_has(hierarchy->rejected, name);
+        return is_gone || verbs[i].apply(hierarchy, name, target, error);
+    }
+    return fail(error, ERROR_USAGE, "'%s' is not reject, close, rename, move or merge, with a name", instruction);
+}
