@@ -33,23 +33,28 @@ static gboolean add_instruction(const char *option, const char *value, void *dat
 
 #define STEERING(name, help, value)                                                                          \
     {                                                                                                        \
-        name, 0, G_OPTION_FLAG_FILENAME, G_OPTION_ARG_CALLBACK, G_GNUC_EXTENSION(void *) add_instruction, help, value  \
+        name, 0, G_OPTION_FLAG_FILENAME, G_OPTION_ARG_CALLBACK, G_GNUC_EXTENSION(void *) add_instruction,    \
+            help, value                                                                                      \
     }
 
 static const GOptionEntry options[] = {
-    {"max-depth", 0, 0, G_OPTION_ARG_INT, &given.max_depth, "Explore concepts nearer than this to the seed (3)", "N"},
+    {"max-depth", 0, 0, G_OPTION_ARG_INT, &given.max_depth,
+     "Explore concepts nearer than this to the seed (3)", "N"},
     {"threshold", 0, 0, G_OPTION_ARG_INT, &given.threshold,
      "How many of 100 listings must start with a token; lower finds more (20)", "N"},
-    {"pairwise", 0, 0, G_OPTION_ARG_NONE, &given.pairwise, "Compare concepts only two at a time, as the paper does", NULL},
+    {"pairwise", 0, 0, G_OPTION_ARG_NONE, &given.pairwise,
+     "Compare concepts only two at a time, as the paper does", NULL},
     STEERING("reject", "Remove a concept for good, with what lies only below it", "NAME"),
     STEERING("close", "Add nothing more directly below a concept", "NAME"),
     STEERING("rename", "Give a concept another name", "'NAME -> NEW'"),
     STEERING("move", "Give a concept this one parent", "'NAME -> PARENT'"),
     STEERING("merge", "Make a concept a synonym of another", "'NAME -> OTHER'"),
-    {"steer", 0, 0, G_OPTION_ARG_FILENAME, &given.steering_file, "Read such instructions, one a line", "FILE"},
+    {"steer", 0, 0, G_OPTION_ARG_FILENAME, &given.steering_file, "Read such instructions, one a line",
+     "FILE"},
     {"output", 'o', 0, G_OPTION_ARG_FILENAME_ARRAY, &given.outputs,
      "Write OWL (.owl, .ttl) or a Graphviz drawing (.dot); can be repeated", "FILE"},
-    {"prompt-dir", 0, 0, G_OPTION_ARG_FILENAME, &given.prompt_folder, "Prefer the prompt files in this folder", "DIR"},
+    {"prompt-dir", 0, 0, G_OPTION_ARG_FILENAME, &given.prompt_folder,
+     "Prefer the prompt files in this folder", "DIR"},
     {0},
 };
 
@@ -69,7 +74,8 @@ static bool check_options(const char *seed, GError **error)
         return fail(error, ERROR_USAGE, "--threshold is from 1 to %d", LISTING_SAMPLES);
     for (GStrv path = given.outputs; path && *path; path++)
         if (!is_drawing(*path) && !rdf_syntax_of_path(*path))
-            return fail(error, ERROR_USAGE, "the name of %s does not tell its format; end it in .owl, .ttl or .dot", *path);
+            return fail(error, ERROR_USAGE,
+                        "the name of %s does not tell its format; end it in .owl, .ttl or .dot", *path);
     return true;
 }
 
@@ -175,8 +181,9 @@ static bool export(Hierarchy *hierarchy, const Vocabulary *vocabulary, const cha
     if (!file)
         return false;
     Output *output = output_file_stream(file);
-    return (is_drawing(path) ? hierarchy_write_dot(hierarchy, output, error)
-                             : hierarchy_write_owl(hierarchy, vocabulary, rdf_syntax_of_path(path), output, error)) &&
+    return (is_drawing(path)
+                ? hierarchy_write_dot(hierarchy, output, error)
+                : hierarchy_write_owl(hierarchy, vocabulary, rdf_syntax_of_path(path), output, error)) &&
            output_file_commit(file, error);
 }
 
@@ -198,12 +205,14 @@ bool command_concepts(int argc, char **argv, GError **error)
     g_autoptr(GPtrArray) instructions = given.instructions = g_ptr_array_new_with_free_func(g_free);
     const Usage usage = {
         .arguments = "KB SEED",
-        .summary = "Builds a hierarchy of the concepts below SEED, in a named graph, and prints its statistics.",
-        .description = "Run it again with a model to go on. Without one, it only steers, counts and exports.\n\n"
-                       "Examples:\n"
-                       "  gptkb concepts kb Goats --model gpt-4.1-mini --budget 1\n"
-                       "  gptkb concepts kb Goats --reject 'Show Goats' --move 'Boer -> Meat Goats'\n"
-                       "  gptkb concepts kb Goats -o goats.owl -o goats.dot",
+        .summary =
+            "Builds a hierarchy of the concepts below SEED, in a named graph, and prints its statistics.",
+        .description =
+            "Run it again with a model to go on. Without one, it only steers, counts and exports.\n\n"
+            "Examples:\n"
+            "  gptkb concepts kb Goats --model gpt-4.1-mini --budget 1\n"
+            "  gptkb concepts kb Goats --reject 'Show Goats' --move 'Boer -> Meat Goats'\n"
+            "  gptkb concepts kb Goats -o goats.owl -o goats.dot",
         .min_arguments = 2,
         .max_arguments = 2,
         .options = options,
@@ -215,6 +224,8 @@ bool command_concepts(int argc, char **argv, GError **error)
     g_autoptr(GString) seed = g_string_new(NULL);
     label_clean(seed, text_of(arguments[1]));
     g_auto(Mining) mining = {0};
-    return check_options(seed->str, error) && mining_open(&mining, arguments[0], STORE_CREATE, &model->settings, error) &&
-           change(&mining, seed->str, model_is_given(&model->settings), error) && show(&mining, seed->str, error);
+    return check_options(seed->str, error) &&
+           mining_open(&mining, arguments[0], STORE_CREATE, &model->settings, error) &&
+           change(&mining, seed->str, model_is_given(&model->settings), error) &&
+           show(&mining, seed->str, error);
 }

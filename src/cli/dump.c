@@ -5,18 +5,23 @@
 #include "cli/interrupt.h"
 #include "cli/rdf_options.h"
 #include "import/csv_dump.h"
+#include "import/object_table.h"
 #include "kb/settings.h"
 
 #include <unistd.h>
 
-#define FORMATS "ttl, nt, nq, trig, rdf, jsonld or csv"
+#define FORMATS "ttl, nt, nq, trig, rdf, jsonld, csv or objects"
 
-/* CSV leaves `*syntax` NULL. */
-static bool choose_syntax(const char *format, const char *path, const RdfSyntax **syntax, GError **error)
+typedef bool (*DumpWriter)(Txn *txn, const DumpOptions *options, Output *output, GError **error);
+
+/* A table leaves `*syntax` NULL. */
+static bool choose_syntax(const char *format, const char *path, const RdfSyntax **syntax, DumpWriter *write,
+                          GError **error)
 {
     g_autofree char *name = format ? g_ascii_strdown(format, -1) : path_content_extension(path ? path : "");
     *syntax = rdf_syntax_named(name);
-    if (*syntax || strcmp(name, "csv") == 0)
+    *write = strcmp(name, "csv") == 0 ? csv_dump : strcmp(name, "objects") == 0 ? object_table_dump : kb_dump;
+    if (*syntax || *write != kb_dump)
         return true;
     *syntax = &rdf_syntaxes[RDF_TURTLE];
     return !format || fail(error, ERROR_USAGE, "there is no format '%s'; use " FORMATS, format);
@@ -33,7 +38,7 @@ static void note_omitted_graphs(Txn *txn, const RdfSyntax *syntax)
                    syntax ? syntax->title : "CSV", progress_count(omitted).text);
 }
 
-static bool write_dump(Txn *txn, DumpOptions options, const char *path, GError **error)
+static bool write_dump(Txn *txn, DumpWriter write, DumpOptions options, const char *path, GError **error)
 {
     g_autoptr(Prefixes) prefixes = kb_prefixes(txn);
     /* A bar would garble a dump that goes to the same terminal, or to a pager on it. */
@@ -45,13 +50,12 @@ static bool write_dump(Txn *txn, DumpOptions options, const char *path, GError *
     if (!file)
         return false;
     /* Excel takes a file for UTF-8 only by this mark. A program that reads a pipe may not expect it. */
-    if (!options.syntax && path && strcmp(path, "-") != 0)
+    if (write == csv_dump && path && strcmp(path, "-") != 0)
         output_string(output_file_stream(file), "\uFEFF");
-    return (options.syntax ? kb_dump : csv_dump)(txn, &options, output_file_stream(file), error) &&
-           output_file_commit(file, error);
+    return write(txn, &options, output_file_stream(file), error) && output_file_commit(file, error);
 }
 
-static bool dump(const char *kb, DumpOptions options, const char *path, GError **error)
+static bool dump(const char *kb, DumpWriter write, DumpOptions options, const char *path, GError **error)
 {
     g_autoptr(Store) store = store_open(kb, STORE_EXISTING, error);
     g_autoptr(Txn) txn = store ? txn_begin_read(store, error) : NULL;
@@ -60,9 +64,9 @@ static bool dump(const char *kb, DumpOptions options, const char *path, GError *
     if (options.graph && !txn_has_graph(txn, options.graph))
         return txn_check(txn, error) &&
                fail(error, ERROR_NOT_FOUND, "%s has no graph <%.*s>", kb, TEXT_ARGS(options.graph->text));
-    if (!write_dump(txn, options, path, error))
+    if (!write_dump(txn, write, options, path, error))
         return false;
-    if (!options.graph && !(options.syntax && options.syntax->has_graphs))
+    if (!options.graph && write != object_table_dump && !(options.syntax && options.syntax->has_graphs))
         note_omitted_graphs(txn, options.syntax);
     return true;
 }
@@ -96,6 +100,7 @@ bool command_dump(int argc, char **argv, GError **error)
     if (!arguments || !parse_iri_option("--graph", graph_name, &graph, error))
         return false;
     DumpOptions dump_options = {.graph = graph_name ? &graph : NULL};
-    return choose_syntax(format, path, &dump_options.syntax, error) &&
-           dump(arguments[0], dump_options, path, error);
+    DumpWriter write = NULL;
+    return choose_syntax(format, path, &dump_options.syntax, &write, error) &&
+           dump(arguments[0], write, dump_options, path, error);
 }

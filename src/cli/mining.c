@@ -41,7 +41,8 @@ bool mining_lock(Mining *mining, GError **error)
 
 bool mining_connect(Mining *mining, const char *prompt_folder, GError **error)
 {
-    mining->asker = mining_lock(mining, error) ? asker_new(mining->ledger, &mining->plan->model, error) : NULL;
+    mining->asker =
+        mining_lock(mining, error) ? asker_new(mining->ledger, &mining->plan->model, error) : NULL;
     if (!mining->asker)
         return false;
     mining->progress = progress_new();
@@ -59,7 +60,8 @@ void mining_report(Mining *mining)
     g_clear_pointer(&mining->progress, progress_free);
     InquiryTally tally = inquiry_tally(mining->inquiry);
     if (tally.failures)
-        fprintf(stderr, "%u failed for want of a usable answer; --retry-failed asks again.\n", tally.failures);
+        fprintf(stderr, "%u failed for want of a usable answer; --retry-failed asks again.\n",
+                tally.failures);
     if (tally.stop != STOP_FINISHED)
         fprintf(stderr, "%s\n", stops[tally.stop]);
 }
@@ -71,7 +73,8 @@ bool read_entries(const char *path, EntrySink sink, void *context, GError **erro
     while (lines && lines_advance(lines, error)) {
         if (!lines->line.data)
             return true;
-        if (label_clean(entry, lines->line).length && entry->str[0] != '#' && !sink(context, entry->str, error)) {
+        if (label_clean(entry, lines->line).length && entry->str[0] != '#' &&
+            !sink(context, entry->str, error)) {
             g_prefix_error(error, "%s:%" G_GUINT64_FORMAT ": ", path, lines->number);
             return false;
         }

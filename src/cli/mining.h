@@ -16,7 +16,8 @@ typedef struct {
     Inquiry *inquiry;
 } Mining;
 
-bool mining_open(Mining *mining, const char *path, StoreMode mode, const ModelSettings *given, GError **error);
+bool mining_open(Mining *mining, const char *path, StoreMode mode, const ModelSettings *given,
+                 GError **error);
 void mining_clear(Mining *mining);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Mining, mining_clear)
 

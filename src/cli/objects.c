@@ -19,9 +19,12 @@ static const GOptionEntry options[] = {
     {"method", 0, 0, G_OPTION_ARG_STRING, &given.method, "How to ask (few-shot)", "few-shot|zero-shot"},
     {"filter", 0, 0, G_OPTION_ARG_NONE, &given.filter,
      "First drop names that are not of known, physical, countable, standalone things", NULL},
-    {"filter-only", 0, 0, G_OPTION_ARG_NONE, &given.filter_only, "Only print the names that pass the filter", NULL},
-    {"recall", 0, 0, G_OPTION_ARG_FILENAME, &given.recall_file, "Score a table of recall judgements; it needs no KB", "FILE"},
-    {"prompt-dir", 0, 0, G_OPTION_ARG_FILENAME, &given.prompt_folder, "Prefer the prompt files in this folder", "DIR"},
+    {"filter-only", 0, 0, G_OPTION_ARG_NONE, &given.filter_only, "Only print the names that pass the filter",
+     NULL},
+    {"recall", 0, 0, G_OPTION_ARG_FILENAME, &given.recall_file,
+     "Score a table of recall judgements; it needs no KB", "FILE"},
+    {"prompt-dir", 0, 0, G_OPTION_ARG_FILENAME, &given.prompt_folder,
+     "Prefer the prompt files in this folder", "DIR"},
     {0},
 };
 
@@ -36,7 +39,8 @@ static bool add_name(void *context, const char *typed, GError **error)
     g_autoptr(GString) name = g_string_new(NULL);
     label_clean(name, text_of(typed));
     if (!prose_is_name(name->str))
-        return fail(error, ERROR_USAGE, "'%.200s' is not the short name of an object; give one name at a time", name->str);
+        return fail(error, ERROR_USAGE,
+                    "'%.200s' is not the short name of an object; give one name at a time", name->str);
     if (g_hash_table_add(list->seen, g_strdelimit(g_utf8_casefold(name->str, -1), "_", ' ')))
         g_ptr_array_add(list->names, g_strdup(name->str));
     return true;
@@ -144,7 +148,8 @@ static bool print_counts(const Mining *mining, GError **error)
 static bool print_recall(GError **error)
 {
     g_autoptr(OutputFile) file = output_file_open(NULL, error);
-    return file && recall_report(given.recall_file, output_file_stream(file), error) && output_file_commit(file, error);
+    return file && recall_report(given.recall_file, output_file_stream(file), error) &&
+           output_file_commit(file, error);
 }
 
 bool command_objects(int argc, char **argv, GError **error)
@@ -152,11 +157,13 @@ bool command_objects(int argc, char **argv, GError **error)
     g_autoptr(ModelOptions) model = model_options_new();
     const Usage usage = {
         .arguments = "KB [NAME...]",
-        .summary = "Asks for the subtypes, parts and materials of objects, and prints the counts of all in the KB.",
-        .description = "Examples:\n"
-                       "  gptkb objects kb Violin Umbrella --model gpt-4.1-mini\n"
-                       "  gptkb objects kb --list nouns.txt --filter --method zero-shot --model gpt-4.1-mini\n"
-                       "  gptkb dump kb --format objects -o objects.tsv",
+        .summary =
+            "Asks for the subtypes, parts and materials of objects, and prints the counts of all in the KB.",
+        .description =
+            "Examples:\n"
+            "  gptkb objects kb Violin Umbrella --model gpt-4.1-mini\n"
+            "  gptkb objects kb --list nouns.txt --filter --method zero-shot --model gpt-4.1-mini\n"
+            "  gptkb dump kb --format objects -o objects.tsv",
         .max_arguments = G_MAXINT,
         .options = options,
         .more_options = model->entries,
@@ -174,6 +181,8 @@ bool command_objects(int argc, char **argv, GError **error)
     g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
     g_auto(Mining) mining = {0};
     return choose_method(&method, error) && gather_names(arguments + 1, names, error) &&
-           mining_open(&mining, arguments[0], names->len ? STORE_CREATE : STORE_EXISTING, &model->settings, error) &&
-           (!names->len || mine(&mining, method, names, error)) && (given.filter_only || print_counts(&mining, error));
+           mining_open(&mining, arguments[0], names->len ? STORE_CREATE : STORE_EXISTING, &model->settings,
+                       error) &&
+           (!names->len || mine(&mining, method, names, error)) &&
+           (given.filter_only || print_counts(&mining, error));
 }

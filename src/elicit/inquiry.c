@@ -244,8 +244,8 @@ static bool take_answer(void *context, const Question *question, const Answer *a
         if (--((Errand *)link->data)->awaited == 0)
             g_queue_push_tail(&inquiry->woken, link->data);
     g_clear_slist(&asked->waiters, NULL);
-    progress_update(inquiry->progress, (double)inquiry->ended / inquiry->count, "%s: %u of %u; %s answers, $%.2f",
-                    inquiry->stage->title, inquiry->ended, inquiry->count,
+    progress_update(inquiry->progress, (double)inquiry->ended / inquiry->count,
+                    "%s: %u of %u; %s answers, $%.2f", inquiry->stage->title, inquiry->ended, inquiry->count,
                     progress_count((guint64)inquiry->tally.questions).text, inquiry->tally.dollars);
     return true;
 }

@@ -190,7 +190,8 @@ GPtrArray *prose_names(const char *text)
 
 bool prose_is_refusal(const char *text)
 {
-    static const char *const openings[] = {"sorry", "as an ai", "i can", "i do", "i am ", "i'm ", "i’m ", "i have ", "unfortunately"};
+    static const char *const openings[] = {"sorry", "as an ai", "i can",   "i do",         "i am ",
+                                           "i'm ",  "i’m ",     "i have ", "unfortunately"};
     for (size_t i = 0; i < G_N_ELEMENTS(openings); i++)
         if (g_ascii_strncasecmp(text, openings[i], strlen(openings[i])) == 0)
             return true;

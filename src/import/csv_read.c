@@ -33,7 +33,8 @@ static bool parse_header(const CsvRecord *record, void *context)
 static bool find_header(CsvRecord *record, Header *header, GError **error)
 {
     Lines *lines = record->lines;
-    if (!csv_record_find_header(record, parse_header, header, "subject, predicate and object (or s, p and o)", error))
+    if (!csv_record_find_header(record, parse_header, header, "subject, predicate and object (or s, p and o)",
+                                error))
         return false;
     return header->repeated == COLUMN_COUNT ||
            fail_at_line(error, lines, lines->number, "two columns are the %s; rename one",

@@ -135,8 +135,9 @@ bool csv_record_find_header(CsvRecord *record, bool (*is_header)(const CsvRecord
         if (!lines->line.data && lines->number == 1)
             return fail(error, ERROR_SYNTAX, "%s is empty", lines->name);
         if (!lines->line.data || lines->number > MAX_LINES_ABOVE_HEADER + 1)
-            return fail(error, ERROR_SYNTAX, "%s has no header that names the columns %s; add one as its first line",
-                        lines->name, columns);
+            return fail(error, ERROR_SYNTAX,
+                        "%s has no header that names the columns %s; add one as its first line", lines->name,
+                        columns);
         for (const char *separator = SEPARATORS; *separator; separator++) {
             record->separator = *separator;
             if (csv_record_read(record, NULL) && is_header(record, context)) {

@@ -41,11 +41,14 @@ bool named_columns_exist(Lines *lines, const char *const *names)
     return csv_record_find_header(&record, is_header, &(Header){names, places, 0}, "", NULL);
 }
 
-static bool send_row(const CsvRecord *record, const Header *header, CellSink sink, void *context, GError **error)
+static bool send_row(const CsvRecord *record, const Header *header, CellSink sink, void *context,
+                     GError **error)
 {
     for (size_t i = header->width; i < record->ends->len; i++)
         if (csv_record_cell(record, i).length)
-            return fail(error, ERROR_SYNTAX, "the row has more cells than the header; put quotes around a cell that holds the separator");
+            return fail(
+                error, ERROR_SYNTAX,
+                "the row has more cells than the header; put quotes around a cell that holds the separator");
     g_auto(GStrv) cells = g_new0(char *, header->places->len + 1);
     bool is_blank = true, is_repeat = true;
     for (guint i = 0; i < header->places->len; i++) {

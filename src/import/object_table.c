@@ -37,7 +37,8 @@ static bool read_optionality(Object *object, const char *cell, GError **error)
         Part *part = object_add_part(object, line->name);
         const char *flag = line->text ? line->text : "F";
         if (!prose_is_same(flag, "T") && !prose_is_same(flag, "F"))
-            return fail(error, ERROR_SYNTAX, "the optionality of %s must be T or F, not '%s'", line->name, flag);
+            return fail(error, ERROR_SYNTAX, "the optionality of %s must be T or F, not '%s'", line->name,
+                        flag);
         if (part)
             part->is_optional |= prose_is_same(flag, "T");
     }
@@ -52,7 +53,8 @@ static bool add_row(void *context, char **cells, GError **error)
     if (!read_path(object, cells, error) || !read_optionality(object, cells[OPTIONALITY], error))
         return false;
     if (!object_read_materials(object, cells[RESPONSE]) && *cells[RESPONSE])
-        return fail(error, ERROR_SYNTAX, "the response is neither materials nor lines such as '1. body: wood'");
+        return fail(error, ERROR_SYNTAX,
+                    "the response is neither materials nor lines such as '1. body: wood'");
     object_write(graph, object);
     importer->counts.read++;
     return named_graph_check(graph, error) && importer_may_go_on(importer, error);
@@ -85,7 +87,8 @@ static void write_object(Output *output, const Object *object)
     for (guint i = 0; i < object->parts->len; i++) {
         const Part *part = object_part(object, i);
         const char *line_break = i ? "\n" : "";
-        g_string_append_printf(optionality, "%s%s: %c", line_break, part->name, part->is_optional ? 'T' : 'F');
+        g_string_append_printf(optionality, "%s%s: %c", line_break, part->name,
+                               part->is_optional ? 'T' : 'F');
         g_string_append_printf(response, "%s%u. %s: %s", line_break, i + 1, part->name,
                                part->materials ? part->materials : NOTHING);
         has_part_materials |= part->materials != NULL;
@@ -94,7 +97,8 @@ static void write_object(Output *output, const Object *object)
         g_string_append_printf(response, "\nMaterials: %s", object->materials);
     else if (object->materials)
         g_string_assign(response, object->materials);
-    write_row(output, (const char *[]){object->path[0], object->path[1], object->path[2], optionality->str, response->str});
+    write_row(output, (const char *[]){object->path[0], object->path[1], object->path[2], optionality->str,
+                                       response->str});
 }
 
 bool object_table_dump(Txn *txn, const DumpOptions *options G_GNUC_UNUSED, Output *output, GError **error)

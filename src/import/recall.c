@@ -35,7 +35,8 @@ static bool add_judgement(void *tallies, char **cells, GError **error)
     char *end = NULL;
     double credit = g_ascii_strtod(g_strdelimit(cells[SCORE], ",", '.'), &end);
     if (*end || end == cells[SCORE] || (credit != 0 && credit != 0.5 && credit != 1))
-        return fail(error, ERROR_SYNTAX, "a score is 1, 0.5, 0, or - to skip the row; not '%s'", cells[SCORE]);
+        return fail(error, ERROR_SYNTAX, "a score is 1, 0.5, 0, or - to skip the row; not '%s'",
+                    cells[SCORE]);
     Tally *tally = find_tally(tallies, cells);
     tally->items++;
     tally->credit += credit;
@@ -52,7 +53,8 @@ bool recall_report(const char *path, Output *output, GError **error)
     output_string(output, "reference\tdata\tkind\titems\trecall\n");
     for (guint i = 0; i < tallies->len; i++) {
         const Tally *tally = &g_array_index(tallies, Tally, i);
-        output_format(output, "%s\t%u\t%.2f\n", tally->title, tally->items, 100 * tally->credit / tally->items);
+        output_format(output, "%s\t%u\t%.2f\n", tally->title, tally->items,
+                      100 * tally->credit / tally->items);
     }
     return true;
 }

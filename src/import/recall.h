@@ -4,5 +4,6 @@
 #include "base/error.h"
 #include "base/output.h"
 
-/* Reads a table of judgements, and writes a line for each reference, data set and kind. The caller flushes. */
+/* Reads a table of judgements, and writes a line for each reference, data set and kind. The caller flushes.
+ */
 bool recall_report(const char *path, Output *output, GError **error);

@@ -60,8 +60,9 @@ librdf_model *redland_open(const char *path, StoreMode mode, GError **error)
     return model;
 }
 
-static bool change(librdf_model *model, const Quad *quad, int (*in_default)(librdf_model *, librdf_statement *),
-int (*in_context)(librdf_model *, librdf_node *, librdf_statement *), GError **error)
+static bool change(librdf_model *model, const Quad *quad,
+                   int (*in_default)(librdf_model *, librdf_statement *),
+                   int (*in_context)(librdf_model *, librdf_node *, librdf_statement *), GError **error)
 {
     librdf_world *world = redland_world();
     librdf_statement statement;
@@ -70,8 +71,8 @@ int (*in_context)(librdf_model *, librdf_node *, librdf_statement *), GError **e
     statement.predicate = redland_node(world, &quad->predicate);
     statement.object = redland_node(world, &quad->object);
     statement.graph = redland_node(world, &quad->graph);
-    int status = statement.graph ? in_context(model, statement.graph, &statement)
-                                 : in_default(model, &statement);
+    int status =
+        statement.graph ? in_context(model, statement.graph, &statement) : in_default(model, &statement);
     librdf_statement_clear(&statement);
     return status == 0 || redland_fail(error);
 }

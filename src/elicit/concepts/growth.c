@@ -19,8 +19,8 @@ typedef struct {
 typedef struct {
     Hierarchy *hierarchy;
     Inserter inserter;
-    GHashTable *listings;   /* for each explored concept, the concepts that were listed */
-    GHashTable *newcomers;  /* for each explored concept, those that are new and verified */
+    GHashTable *listings;  /* for each explored concept, the concepts that were listed */
+    GHashTable *newcomers; /* for each explored concept, those that are new and verified */
     GPtrArray *candidates;
 } Wave;
 
@@ -73,8 +73,8 @@ static void gather_candidates(Wave *wave, const GPtrArray *parents)
             Candidate *candidate = g_new0(Candidate, 1);
             Concept *concept = candidate->concept = listed->pdata[k];
             concept->origin = parent;
-            candidate->is_repeat =
-                !g_hash_table_add(keys, prose_key(concept->name)) || hierarchy_find(wave->hierarchy, concept->name);
+            candidate->is_repeat = !g_hash_table_add(keys, prose_key(concept->name)) ||
+                                   hierarchy_find(wave->hierarchy, concept->name);
             g_ptr_array_add(wave->candidates, candidate);
         }
     }
@@ -173,7 +173,8 @@ static bool play_wave(Wave *wave, GPtrArray *parents, Inquiry *inquiry, GError *
            inquiry_run(inquiry, &inserting, wave->candidates, wave, error);
 }
 
-bool hierarchy_grow(Hierarchy *hierarchy, Inquiry *inquiry, bool is_pairwise, const char *path, GError **error)
+bool hierarchy_grow(Hierarchy *hierarchy, Inquiry *inquiry, bool is_pairwise, const char *path,
+                    GError **error)
 {
     for (;;) {
         g_autoptr(GPtrArray) parents = hierarchy_frontier(hierarchy);

@@ -9,4 +9,5 @@ GPtrArray *hierarchy_frontier(Hierarchy *hierarchy);
 
 /* Explores until nothing is left or the inquiry stops, and saves to the KB at `path` after each wave.
  * After a stop, `hierarchy` may hold part of a wave that the KB does not. */
-bool hierarchy_grow(Hierarchy *hierarchy, Inquiry *inquiry, bool is_pairwise, const char *path, GError **error);
+bool hierarchy_grow(Hierarchy *hierarchy, Inquiry *inquiry, bool is_pairwise, const char *path,
+                    GError **error);

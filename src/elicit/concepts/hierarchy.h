@@ -13,8 +13,8 @@ struct Concept {
     Concept *origin; /* in whose listing it was found, or NULL */
     unsigned depth;  /* as of hierarchy_by_depth() */
     bool is_explored;
-    bool is_closed; /* a person wants nothing new below it */
-    bool is_pinned; /* a person chose its parents */
+    bool is_closed;  /* a person wants nothing new below it */
+    bool is_pinned;  /* a person chose its parents */
     bool has_failed; /* in this run, a question about it or about its listing did */
 };
 

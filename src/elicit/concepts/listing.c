@@ -9,7 +9,7 @@
 #define TOP_P 0.99
 #define FIRST_TOKEN_FORM(title, settings)                                                                    \
     {                                                                                                        \
-        .task = {.name = title, .parameters = settings, .max_tokens = 1, .may_be_cut = true}                 \
+        .task = {.name = title, .parameters = settings, .max_tokens = 1, .may_be_cut = true }                \
     }
 
 enum { NAMES_PER_DESCRIPTION = 20, MAX_TOKEN_BYTES = 32 };
@@ -27,7 +27,8 @@ static bool is_one_name(const char *text)
 
 static const Form existence_form = CHOICE_FORM("concepts-existence", "yes", "no");
 /* Servers differ in whether logprobs show the temperature. At 1 they agree, and we apply it ourselves. */
-static const Form logprobs_form = FIRST_TOKEN_FORM("concepts-logprobs", "{\"temperature\":1,\"top_logprobs\":20}");
+static const Form logprobs_form =
+    FIRST_TOKEN_FORM("concepts-logprobs", "{\"temperature\":1,\"top_logprobs\":20}");
 static const Form sample_form = FIRST_TOKEN_FORM(
     "concepts-sample", "{\"temperature\":" G_STRINGIFY(TEMPERATURE) ",\"top_p\":" G_STRINGIFY(TOP_P) "}");
 static const Form listing_form = TEXT_FORM("concepts-listing", 512, prose_has_names);
@@ -102,7 +103,8 @@ static GArray *find_starts(Errand *errand, Topic topic)
     if (!probe || starts->len)
         return starts;
     if (probe->problem || !*probe->text || strpbrk(probe->text, ", \n")) {
-        errand_notify(errand, "there are neither logprobs nor one-token samples, so each concept gets one plain list");
+        errand_notify(
+            errand, "there are neither logprobs nor one-token samples, so each concept gets one plain list");
         return starts;
     }
     errand_notify(errand, "there are no logprobs, so each listing takes 100 one-token samples");
@@ -185,7 +187,8 @@ GPtrArray *list_subconcepts(Errand *errand, const Hierarchy *hierarchy, const Co
         return NULL;
     g_autoptr(GPtrArray) concepts = g_ptr_array_new_with_free_func((GDestroyNotify)concept_free);
     for (guint i = 0; i < names->len; i += NAMES_PER_DESCRIPTION)
-        describe(errand, bare, (char **)names->pdata + i, MIN(NAMES_PER_DESCRIPTION, names->len - i), concepts);
+        describe(errand, bare, (char **)names->pdata + i, MIN(NAMES_PER_DESCRIPTION, names->len - i),
+                 concepts);
     if (!errand_is_answered(errand))
         return NULL;
     g_ptr_array_set_free_func(concepts, NULL);

@@ -30,7 +30,9 @@ static Wording wording_of(Topic topic)
     for (size_t i = G_N_ELEMENTS(mentioned); i-- > 0;)
         if (mentioned[i] && mentioned[i] != topic.seed)
             g_string_append_printf(lineage, " > %s", mentioned[i]->name);
-    return (Wording){subject, descriptions, lineage,
+    return (Wording){subject,
+                     descriptions,
+                     lineage,
                      {"seed", topic.seed->name, "concept", topic.concept->name, "other",
                       (topic.other ? topic.other : topic.seed)->name, "extra", topic.extra ? topic.extra : "",
                       "descriptions", descriptions->str, "lineage", lineage->str}};

@@ -16,7 +16,7 @@ static Concept *find_below_seed(const Hierarchy *hierarchy, const char *name, GE
 {
     Concept *concept = find(hierarchy, name, error);
     if (concept != hierarchy->seed)
-        return concept;
+    return concept;
     g_set_error(error, GPTKB_ERROR, ERROR_USAGE, "'%s' is the seed, which stays as it is", name);
     return NULL;
 }
@@ -60,7 +60,7 @@ static bool close_concept(Hierarchy *hierarchy, const char *name, const char *ta
 {
     Concept *concept = find(hierarchy, name, error);
     if (concept)
-        concept->is_closed = true;
+    concept->is_closed = true;
     return concept != NULL;
 }
 
@@ -148,5 +148,6 @@ bool hierarchy_steer(Hierarchy *hierarchy, const char *instruction, GError **err
         bool is_gone = !hierarchy_find(hierarchy, name) && name_set_has(hierarchy->rejected, name);
         return is_gone || verbs[i].apply(hierarchy, name, target, error);
     }
-    return fail(error, ERROR_USAGE, "'%s' is not reject, close, rename, move or merge, with a name", instruction);
+    return fail(error, ERROR_USAGE, "'%s' is not reject, close, rename, move or merge, with a name",
+                instruction);
 }

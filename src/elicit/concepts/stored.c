@@ -49,7 +49,7 @@ static Concept *read_concept(NamedGraph *graph, const char *node, Hierarchy *hie
     if (!concept)
         hierarchy_add(hierarchy, concept = concept_new(name, NULL));
     if (!concept->description)
-        concept->description = g_strdup(named_graph_value(graph, node, "rdfs:comment"));
+    concept->description = g_strdup(named_graph_value(graph, node, "rdfs:comment"));
     concept->is_explored = named_graph_value(graph, node, "gptkbp:explored") != NULL;
     concept->is_closed = named_graph_value(graph, node, "gptkbp:closed") != NULL;
     concept->is_pinned = named_graph_value(graph, node, "gptkbp:pinned") != NULL;
@@ -98,7 +98,8 @@ Hierarchy *hierarchy_read(Txn *txn, const Vocabulary *vocabulary, const char *se
     read_name_set(graph, "gptkbp:dismissedName", hierarchy->dismissed);
     read_name_set(graph, "gptkbp:rejectedName", hierarchy->rejected);
 
-    g_autoptr(GPtrArray) nodes = named_graph_subjects(graph, "rdf:type", named_graph_expand(graph, "owl:Class"));
+    g_autoptr(GPtrArray) nodes =
+        named_graph_subjects(graph, "rdf:type", named_graph_expand(graph, "owl:Class"));
     g_autoptr(GHashTable) by_node = g_hash_table_new(g_str_hash, g_str_equal);
     for (guint i = 0; i < nodes->len; i++)
         g_hash_table_insert(by_node, nodes->pdata[i], read_concept(graph, nodes->pdata[i], hierarchy));
@@ -137,7 +138,8 @@ static void add_concept_state(NamedGraph *graph, const Hierarchy *hierarchy, con
     named_graph_add_flag(graph, node, "gptkbp:closed", concept->is_closed);
     named_graph_add_flag(graph, node, "gptkbp:pinned", concept->is_pinned);
     if (concept->origin)
-        named_graph_add_link(graph, node, "gptkbp:listedUnder", concept_iri(graph, hierarchy, concept->origin));
+        named_graph_add_link(graph, node, "gptkbp:listedUnder",
+                             concept_iri(graph, hierarchy, concept->origin));
     for (guint i = 0; i < concept->former_names->len; i++)
         named_graph_add_text(graph, node, "skos:hiddenLabel", concept->former_names->pdata[i]);
 }

@@ -136,8 +136,7 @@ static GPtrArray *ask_subtypes(Errand *errand, const Object *object)
     text = ask_about(errand, &common_form, object, list->str);
     g_autoptr(GPtrArray) common = prose_names(text ? text : "");
     for (guint i = names->len; i-- > 0;)
-        if (!prose_find(common, names->pdata[i]) ||
-            prose_is_same(names->pdata[i], object_name(object)))
+        if (!prose_find(common, names->pdata[i]) || prose_is_same(names->pdata[i], object_name(object)))
             g_ptr_array_remove_index(names, i);
     return names;
 }
@@ -151,7 +150,8 @@ static void ask_composition(Errand *errand, Object *object)
     static const Form step_5b = TEXT_FORM("objects-uniform-materials", 384, has_parts_and_materials);
     static const Form step_5c = TEXT_FORM("objects-part-materials", 768, has_part_materials);
     Choice has_parts = choose_about(errand, &parts_form, object);
-    Choice is_uniform = has_parts == CHOICE_YES ? choose_about(errand, &uniform_form, object) : CHOICE_UNKNOWN;
+    Choice is_uniform =
+        has_parts == CHOICE_YES ? choose_about(errand, &uniform_form, object) : CHOICE_UNKNOWN;
     if (has_parts == CHOICE_NO)
         ask_materials(errand, &step_5a, object, "");
     else if (is_uniform != CHOICE_UNKNOWN)

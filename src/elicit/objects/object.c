@@ -125,7 +125,8 @@ static const char *const conjunctions[] = {"and", "or", "and/or"};
 /* Examples follow these, and are not further materials. */
 static const char *const example_marks[] = {" such as ", " like ", " e.g."};
 
-static const char *const fillers[] = {"typically", "usually", "often", "sometimes", "either", "possibly", NULL};
+static const char *const fillers[] = {"typically", "usually",  "often", "sometimes",
+                                      "either",    "possibly", NULL};
 
 static char *without_asides(const char *wording)
 {

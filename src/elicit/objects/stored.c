@@ -87,7 +87,10 @@ static void read_parts(NamedGraph *graph, const char *node, Object *object)
     g_autoptr(GPtrArray) nodes = named_graph_values(graph, node, "gptkbp:hasPart");
     g_autoptr(GPtrArray) numbered = g_ptr_array_new_with_free_func(g_free);
     for (guint i = 0; i < nodes->len; i++)
-        g_ptr_array_add(numbered, g_strdup_printf("%09.0f %s", named_graph_number(graph, nodes->pdata[i], "gptkbp:partNumber"), (char *)nodes->pdata[i]));
+        g_ptr_array_add(numbered,
+                        g_strdup_printf("%09.0f %s",
+                                        named_graph_number(graph, nodes->pdata[i], "gptkbp:partNumber"),
+                                        (char *)nodes->pdata[i]));
     g_ptr_array_sort(numbered, compare_strings);
     for (guint i = 0; i < numbered->len; i++) {
         const char *part_node = strchr(numbered->pdata[i], ' ') + 1;
