@@ -3,8 +3,10 @@
 
 #include <locale.h>
 #include <malloc.h>
+#include <signal.h>
 #include <stdio.h>
 #include <string.h>
+#include <unistd.h>
 
 enum { EXIT_DONE, EXIT_FAILED, EXIT_USAGE };
 
@@ -69,6 +71,15 @@ static bool dispatch(int argc, char **argv, GError **error)
     return command ? command->run(argc, argv, error) : fail_unknown_command(name, error);
 }
 
+/* A store is mapped into memory, so this is how reading it fails. */
+static void on_bus_error(G_GNUC_UNUSED int number)
+{
+    static const char message[] = "gptkb: a file of the KB is cut short, or its disk cannot be read; "
+                                  "copy it again, or restore it from a backup\n";
+    (void)!write(STDERR_FILENO, message, sizeof message - 1);
+    _exit(EXIT_FAILED);
+}
+
 int main(int argc, char **argv)
 {
     /* Arguments and messages are UTF-8 and numbers have a point, whatever the user's locale. */
@@ -76,6 +87,7 @@ int main(int argc, char **argv)
     /* Queries free and take megabytes each. Handing those back to the system every time costs them a tenth. */
     mallopt(M_MMAP_THRESHOLD, 8 << 20);
     mallopt(M_TRIM_THRESHOLD, 32 << 20);
+    signal(SIGBUS, on_bus_error);
     if (argc < 2) {
         print_help(stderr);
         return EXIT_USAGE;

@@ -1,5 +1,6 @@
 """What a store does when it is damaged, of a newer format, read during a write, or killed."""
 
+import os
 import random
 import signal
 import subprocess
@@ -42,6 +43,13 @@ def test_damaged_pages_are_reported_and_never_read_as_data(gptkb, loaded):
         assert (
             done.stdout == dump if done.returncode == 0 else "damaged" in done.stderr and dump.startswith(done.stdout)
         )
+
+
+@pytest.mark.parametrize("size", [100, 2 * PAGE, 20 * PAGE])
+def test_a_store_that_is_cut_short_is_an_error(gptkb, loaded, size):
+    os.truncate(loaded / "store.mdb", size)
+    for command in ["check", "dump"]:
+        assert "backup" in gptkb(command, loaded, status=1).stderr
 
 
 def test_a_newer_format_is_refused(gptkb, loaded):
