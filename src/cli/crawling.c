@@ -1,8 +1,6 @@
 #include "cli/crawling.h"
 
-#include "base/lines.h"
-#include "base/text_file.h"
-#include "base/trim.h"
+#include "cli/list_file.h"
 #include "kb/vocabulary.h"
 
 static const struct {
@@ -46,34 +44,18 @@ static GArray *list_options(Crawling *crawling)
     return options;
 }
 
-/* A spreadsheet saves a cell that has a comma or a quote in quotes, and doubles the quotes inside. */
-static char *unquote(Text line)
+static bool add_seed(void *seeds, const char *label, GError **error G_GNUC_UNUSED)
 {
-    GString *cell = g_string_new_len(line.data, (gssize)line.length);
-    if (g_regex_match_simple("^\"([^\"]|\"\")*+\"$", cell->str, G_REGEX_RAW, 0)) {
-        g_string_truncate(g_string_erase(cell, 0, 1), line.length - 2);
-        g_string_replace(cell, "\"\"", "\"", 0);
-    }
-    return g_string_free(cell, false);
+    g_ptr_array_add(seeds, g_strdup(label));
+    return true;
 }
 
 static bool add_seeds_of_file(GPtrArray *seeds, const char *path, GError **error)
 {
-    g_autofree char *text = text_file_read(path, error);
-    if (!text)
-        return false;
-    g_autoptr(GString) label = g_string_new(NULL);
     guint count_before = seeds->len;
-    Text lines = text_of(text), line;
-    for (size_t number = 1; lines_next(&lines, &line); number++) {
-        g_autofree char *cell = unquote(text_trim(line));
-        if (strchr(cell, '\t'))
-            return fail(error, ERROR_SYNTAX,
-                        "%s:%zu: the line has several columns; give only names, one a line", path, number);
-        if (label_clean(label, text_of(cell)).length)
-            g_ptr_array_add(seeds, g_strdup(label->str));
-    }
-    return seeds->len > count_before || fail(error, ERROR_INVALID, "%s has no seeds; give one a line", path);
+    return list_file_read(path, add_seed, seeds, error) &&
+           (seeds->len > count_before ||
+            fail(error, ERROR_INVALID, "%s has no seeds; give one a line", path));
 }
 
 static bool gather_seeds(Crawling *crawling, GError **error)

@@ -40,3 +40,5 @@ gptkb_SOURCES += src/cli/mining.c
 gptkb_SOURCES += src/cli/mining.h
 gptkb_SOURCES += src/cli/concepts.c
 gptkb_SOURCES += src/cli/objects.c
+gptkb_SOURCES += src/cli/list_file.c
+gptkb_SOURCES += src/cli/list_file.h

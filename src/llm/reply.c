@@ -30,7 +30,7 @@ static const struct {
     {400, TROUBLE_FATAL, "invalid model", "check --model"},
     {400, TROUBLE_FATAL, "not a valid model", "check --model"},
     {0, TROUBLE_FATAL, "not_found_error", "check --model and --llm"},
-    {404, TROUBLE_FATAL, NULL, "check --model and --llm"},
+    {404, TROUBLE_FATAL, NULL, "check --model, --llm and --api"},
     {405, TROUBLE_FATAL, NULL, "check --llm"},
     {501, TROUBLE_FATAL, NULL, "check --llm"},
     {400, TROUBLE_FILTERED, "content_filter", NULL},

@@ -20,6 +20,8 @@ ANSWERS = {
     "cut in a number": ('{"facts":[{"p":"a","o":[1,19', {("a", "1")}),
     "scalars": ('{"facts":[{"o":[1.50,true,null,""," "],"p":"a","sure":1}]}', {("a", "1.50"), ("a", "true")}),
     "thinking": ('<think>{"p":"a","o":"x"}</think>```json\n[{"p":"b","o":"y"}]```', {("b", "y")}),
+    "sample": ('As {"p":"relation","o":["value"]}: [{"p":"relation","o":"y"}]', {("relation", "y")}),
+    "paper's sample": ('[{"s":"...","p":"...","o":"..."},{"s":"The Root","p":"b","o":"y"}]', {("b", "y")}),
     "another subject": ('[{"s":"Ada","p":"a","o":"x"},{"s":"root","p":"b","o":"y"}]', {("b", "y")}),
     "another name": ('[{"s":"The Root","p":"a","o":"x"},{"s":"Ada","p":"b","o":"y"}]', {("a", "x")}),
     "line breaks": (r'[{"p":" a ","o":" x\r\n2. y\u0000z "}]', {("a", "x 2. y z")}),

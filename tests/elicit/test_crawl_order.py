@@ -150,6 +150,15 @@ def test_seeds_from_a_file_as_people_save_it(crawl, server, tmp_path):
     assert "not UTF-8" in crawl("--seeds", seeds, status=1).stderr
 
 
+def test_seeds_from_a_spreadsheet(crawl, server, tmp_path):
+    seeds = tmp_path / "seeds.CSV"
+    seeds.write_text('sep=,\n# Exported today\n"Washington, D.C.",\n,\n#MeToo,,\nAda;\n')
+    crawl("--seeds", seeds)
+    assert crawl.triples() == server.world.expected(seeds=["Root", "Washington, D.C.", "#MeToo", "Ada"])
+    seeds.write_text("Ada,person")
+    assert "several columns" in crawl("--seeds", seeds, status=1).stderr
+
+
 def test_one_crawl_at_a_time_and_status_meanwhile(crawl, server, gptkb, kb):
     seen = []
 

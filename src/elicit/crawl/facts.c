@@ -59,6 +59,13 @@ static bool is_same_name(Text a, Text b)
     return true;
 }
 
+/* Small models copy the sample in a prompt, and larger ones may repeat it before they answer. */
+static bool is_sample(const Fact *fact)
+{
+    return text_equal(fact->relation, TEXT("...")) ||
+           (text_equal(fact->relation, TEXT("relation")) && text_equal(fact->object, TEXT("value")));
+}
+
 /* What the answer calls the subject: its label if it ever uses that, else the first name that it uses. */
 static Text name_in_answer(const Fact *first, const Fact *end, Text label)
 {
@@ -66,7 +73,7 @@ static Text name_in_answer(const Fact *first, const Fact *end, Text label)
     for (const Fact *fact = first; fact < end; fact++) {
         if (is_same_name(fact->subject, label))
             return label;
-        if (!name.length)
+        if (!name.length && !is_sample(fact))
             name = fact->subject;
     }
     return name;
@@ -98,7 +105,7 @@ static void add_answer(Facts *facts, Text label, Text answer)
         if (items[i].subject.length && !is_same_name(items[i].subject, name))
             continue;
         Fact fact = {label, clean_relation(facts, items[i].relation), clean(facts, items[i].object)};
-        if (fact.relation.length && fact.object.length)
+        if (fact.relation.length && fact.object.length && !is_sample(&fact))
             items[kept++] = fact;
     }
     g_array_set_size(facts->items, kept);
