@@ -67,3 +67,7 @@ libgptkb_a_SOURCES += src/server/pages/taxonomy.h
 libgptkb_a_SOURCES += src/server/pages/void.c
 libgptkb_a_SOURCES += src/server/http/client.c
 libgptkb_a_SOURCES += src/server/http/client.h
+libgptkb_a_SOURCES += src/server/pages/mined.h
+libgptkb_a_SOURCES += src/server/pages/mined.c
+libgptkb_a_SOURCES += src/server/pages/concept.c
+libgptkb_a_SOURCES += src/server/pages/object.c

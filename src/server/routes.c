@@ -30,6 +30,8 @@ static const Route routes[] = {
     {"/search", READING, handle_search_page},
     {"/suggest", READING, handle_suggestions},
     {"/taxonomy", READING, handle_taxonomy_page},
+    {"/concepts", READING, handle_concepts_page},
+    {"/objects", READING, handle_objects_page},
     {"/statistics", READING, handle_statistics_page},
     {"/query", READING, handle_editor_page},
     {"/progress", READING, handle_progress},

@@ -1,6 +1,7 @@
 /* An entity's page. Each list is cut short and leads to the whole, so the work for a page is bounded. */
 #include "server/pages/entity.h"
 
+#include "server/pages/mined.h"
 #include "server/pages/pages.h"
 #include "server/pages/subject.h"
 
@@ -191,6 +192,9 @@ bool handle_entity_page(Visit *visit, GError **error)
     g_auto(Page) page = page_open(visit);
     if (!subject_is_named(&page))
         return page_redirect(&page, page_format(&page, "%ssearch", page.root.data), error);
+    const SubjectPage *mined = mined_page_for(&page);
+    if (mined)
+        return subject_page_answer(&page, mined, error);
     bool wants_answers = text_equal(page_parameter(&page, "view"), TEXT("answer"));
     return subject_page_answer(&page, wants_answers ? &answers : &entity, error);
 }

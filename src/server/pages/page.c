@@ -1,6 +1,7 @@
 #include "server/pages/page.h"
 
 #include "kb/vocabulary.h"
+#include "server/pages/mined.h"
 
 #include <inttypes.h>
 
@@ -56,6 +57,7 @@ Page page_open(Visit *visit)
     Text title = page_setting(&page, SETTING_TITLE);
     view_set(page.view, "site_title", title.length ? title : TEXT("gptkb"));
     view_set(page.view, "root", page.root);
+    mined_add_navigation(&page);
     return page;
 }
 

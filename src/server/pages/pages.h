@@ -16,4 +16,6 @@ Handler handle_editor_page; /* editor.c */
 Handler handle_progress;    /* crawl.c */
 Handler handle_ontology;    /* linked_data.c */
 Handler handle_void;        /* void.c */
+Handler handle_concepts_page; /* concept.c */
+Handler handle_objects_page; /* object.c */
 Handler handle_static_file; /* static_files.c */
