@@ -1,6 +1,6 @@
 #include "import/named_columns.h"
 
-#include "import/cell.h"
+#include "base/csv.h"
 #include "import/csv_record.h"
 
 typedef struct {
@@ -11,7 +11,7 @@ typedef struct {
 
 static char *copy_cell(const CsvRecord *record, size_t index)
 {
-    Text cell = index < record->ends->len ? cell_unguard(csv_record_cell(record, index)) : TEXT("");
+    Text cell = index < record->ends->len ? csv_unguard(csv_record_cell(record, index)) : TEXT("");
     return g_strstrip(g_strndup(cell.data, cell.length));
 }
 

@@ -1,8 +1,8 @@
 #include "import/object_table.h"
 
+#include "base/csv.h"
 #include "elicit/objects/stored.h"
 #include "elicit/prose.h"
-#include "import/cell.h"
 #include "import/named_columns.h"
 
 #define NOTHING "-"
@@ -73,7 +73,7 @@ static void write_row(Output *output, const char *const *cells)
     for (size_t i = 0; i < CELL_COUNT; i++) {
         /* The table's own dashes are no formulas, and need no guard. */
         if (cells[i] && *cells[i])
-            output_cell(output, text_of(cells[i]));
+            output_csv_cell(output, text_of(cells[i]), CSV_GUARD_REVERSIBLY);
         else
             output_string(output, i == OPTIONALITY && cells[RESPONSE][0] ? NOTHING ": F" : NOTHING);
         output_char(output, i + 1 < CELL_COUNT ? '\t' : '\n');

@@ -1,5 +1,6 @@
 /* A concept's page draws all that is above it, and what is below it breadth first until the drawing is full.
- * A concept's column is its longest path from the seed, and its row is amid those first reached through it. */
+ * A concept's column is its longest path from the seed, and its row is amid those first reached through it.
+ */
 #include "elicit/concepts/stored.h"
 #include "server/pages/mined.h"
 #include "server/pages/pages.h"
@@ -11,7 +12,7 @@ enum { NODE_WIDTH = 186, COLUMN_WIDTH = 250, ROW_HEIGHT = 38, MIN_COLUMNS = 4 };
 
 typedef struct {
     int column, y; /* 0 until it is placed */
-} Place;
+} Spot;
 
 typedef struct {
     Page *page;
@@ -23,13 +24,14 @@ typedef struct {
 
 static Link link_to_concept(const Drawing *drawing, const Concept *concept)
 {
-    return mined_link(drawing->page, drawing->graph, concept_iri(drawing->graph, drawing->hierarchy, concept));
+    return mined_link(drawing->page, drawing->graph,
+                      concept_iri(drawing->graph, drawing->hierarchy, concept));
 }
 
 static bool include(Drawing *drawing, Concept *concept)
 {
     return !g_hash_table_contains(drawing->places, concept) &&
-           g_hash_table_insert(drawing->places, concept, arena_new(drawing->page->arena, Place, 1));
+           g_hash_table_insert(drawing->places, concept, arena_new(drawing->page->arena, Spot, 1));
 }
 
 static void include_ancestors(Drawing *drawing, Concept *concept)
@@ -55,7 +57,7 @@ static bool include_descendants(Drawing *drawing, Concept *top)
 
 static int column_of(Drawing *drawing, const Concept *concept)
 {
-    Place *place = g_hash_table_lookup(drawing->places, concept);
+    Spot *place = g_hash_table_lookup(drawing->places, concept);
     if (!place || place->column)
         return place ? place->column : 0;
     place->column = 1;
@@ -69,7 +71,7 @@ static int column_of(Drawing *drawing, const Concept *concept)
 
 static void place_rows(Drawing *drawing, const Concept *concept)
 {
-    Place *place = g_hash_table_lookup(drawing->places, concept);
+    Spot *place = g_hash_table_lookup(drawing->places, concept);
     if (!place || place->y)
         return;
     int first = drawing->rows;
@@ -87,7 +89,7 @@ static int x_of(Drawing *drawing, const Concept *concept)
 static void draw_concept(Drawing *drawing, const Concept *concept, bool is_centre)
 {
     Page *page = drawing->page;
-    const Place *place = g_hash_table_lookup(drawing->places, concept);
+    const Spot *place = g_hash_table_lookup(drawing->places, concept);
     int x = x_of(drawing, concept), left = x - NODE_WIDTH / 2, bend = (COLUMN_WIDTH - NODE_WIDTH) / 2;
     Link link = link_to_concept(drawing, concept);
     View *node = view_append_link(page->view, is_centre ? "centre" : "nodes", link);
@@ -96,7 +98,7 @@ static void draw_concept(Drawing *drawing, const Concept *concept, bool is_centr
     if (concept->description)
         view_set(node, "text", page_format(page, "%s: %s", concept->name, concept->description));
     for (guint i = 0; i < concept->parents->len; i++) {
-        const Place *parent = g_hash_table_lookup(drawing->places, concept->parents->pdata[i]);
+        const Spot *parent = g_hash_table_lookup(drawing->places, concept->parents->pdata[i]);
         if (!parent)
             continue;
         int right = x_of(drawing, concept->parents->pdata[i]) + NODE_WIDTH / 2;
@@ -117,7 +119,8 @@ static void draw(Drawing *drawing, const GPtrArray *concepts, Concept *centre)
         if (g_hash_table_contains(drawing->places, concepts->pdata[i]))
             draw_concept(drawing, concepts->pdata[i], concepts->pdata[i] == centre);
     view_set(page->view, "extent",
-             page_format(page, "0 0 %d %d", MAX(drawing->columns, MIN_COLUMNS) * COLUMN_WIDTH, drawing->rows * ROW_HEIGHT));
+             page_format(page, "0 0 %d %d", MAX(drawing->columns, MIN_COLUMNS) * COLUMN_WIDTH,
+                         drawing->rows * ROW_HEIGHT));
 }
 
 static void list_concepts(const Drawing *drawing, const char *name, const GPtrArray *concepts)
@@ -125,8 +128,8 @@ static void list_concepts(const Drawing *drawing, const char *name, const GPtrAr
     View *list = concepts->len ? view_append(drawing->page->view, name) : NULL;
     for (guint i = 0; i < concepts->len; i++) {
         const Concept *concept = concepts->pdata[i];
-        mined_set(drawing->page, view_append_link(list, "concepts", link_to_concept(drawing, concept)), "meaning",
-                  concept->description);
+        mined_set(drawing->page, view_append_link(list, "concepts", link_to_concept(drawing, concept)),
+                  "meaning", concept->description);
     }
 }
 
@@ -169,7 +172,8 @@ bool handle_concepts_page(Visit *visit, GError **error)
     for (guint i = 0; i < seeds->len; i++) {
         const char *seed = seeds->pdata[i];
         g_autoptr(NamedGraph) graph = hierarchy_graph(visit->txn, vocabulary, seed);
-        view_append_link(page.view, "entries", mined_link(&page, graph, named_graph_node(graph, CONCEPT_KIND, &seed, 1)));
+        view_append_link(page.view, "entries",
+                         mined_link(&page, graph, named_graph_node(graph, CONCEPT_KIND, &seed, 1)));
     }
     return page_send(&page, "mined", error);
 }

@@ -73,7 +73,8 @@ static void add_subtypes(const Shelf *shelf, const char *node)
     View *list = subtypes->len ? view_append(shelf->page->view, "kinds") : NULL;
     for (guint i = 0; i < subtypes->len; i++) {
         View *item = add_link(shelf, list, "subtypes", subtypes->pdata[i]);
-        g_autoptr(GPtrArray) inner = named_graph_subjects(shelf->graph, "rdfs:subClassOf", subtypes->pdata[i]);
+        g_autoptr(GPtrArray) inner =
+            named_graph_subjects(shelf->graph, "rdfs:subClassOf", subtypes->pdata[i]);
         for (guint k = 0; k < inner->len; k++)
             add_link(shelf, item, "subsubtypes", inner->pdata[k]);
     }
@@ -98,7 +99,8 @@ bool fill_material(Page *page, TermId id, GError **error G_GNUC_UNUSED)
         const char *node = uses->pdata[i], *object = owner_of(&shelf, node);
         View *row = view_append(page->view, "uses");
         add_path(&shelf, row, object, OBJECT_LEVELS);
-        mined_set(page, row, "part", object == node ? NULL : named_graph_value(shelf.graph, node, "rdfs:label"));
+        mined_set(page, row, "part",
+                  object == node ? NULL : named_graph_value(shelf.graph, node, "rdfs:label"));
         mined_set(page, row, "wording", named_graph_value(shelf.graph, node, "gptkbp:materialWording"));
     }
     view_set_count(page->view, "total", uses->len);

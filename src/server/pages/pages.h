@@ -12,10 +12,10 @@ Handler handle_taxonomy_page;   /* taxonomy.c */
 Handler handle_statements_page; /* statements.c */
 Handler handle_search_page;     /* results.c */
 Handler handle_suggestions;
-Handler handle_editor_page; /* editor.c */
-Handler handle_progress;    /* crawl.c */
-Handler handle_ontology;    /* linked_data.c */
-Handler handle_void;        /* void.c */
+Handler handle_editor_page;   /* editor.c */
+Handler handle_progress;      /* crawl.c */
+Handler handle_ontology;      /* linked_data.c */
+Handler handle_void;          /* void.c */
 Handler handle_concepts_page; /* concept.c */
-Handler handle_objects_page; /* object.c */
-Handler handle_static_file; /* static_files.c */
+Handler handle_objects_page;  /* object.c */
+Handler handle_static_file;   /* static_files.c */

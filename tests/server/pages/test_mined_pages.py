@@ -1,11 +1,10 @@
 """The pages of concepts, objects and materials, on the demo's recordings."""
 
-import html
 import re
-from urllib.parse import urljoin
 
 import pytest
 
+from support.pages import Page
 from support.server import Server
 
 
@@ -21,16 +20,18 @@ def site(gptkb, pytestconfig, tmp_path_factory):
 
 def follow(site, path, *labels):
     """The page that clicking on these links in turn leads to."""
+    page = Page(site, path)
     for label in labels:
-        links = re.findall(r'<a href="([^"]*)"[^>]*>(?:<bdi>)?([^<]*)', site.get(path).text)
-        path = urljoin(path, html.unescape(next(href for href, text in links if html.unescape(text) == label)))
-    reply = site.get(path)
-    assert reply.status == 200
-    return reply.text
+        page = page.follow(label)
+    return page.markup
+
+
+def test_the_navigation_leads_to_both(site):
+    assert {"concepts", "objects"} <= set(re.findall(r'<a href="./(\w+)"', site.get("/").text))
 
 
 def test_a_hierarchy_is_drawn_with_every_edge(site):
-    page = follow(site, "/", "Concepts", "Goats")
+    page = follow(site, "/concepts", "Goats")
     assert page.count('class="edge"') == 17
     places = re.findall(r"translate\((.*?)\)", page)
     assert len(set(places)) == len(places) == 15
@@ -50,7 +51,7 @@ def test_a_name_stays_text(site):
 
 
 def test_an_object_leads_to_subtypes_parts_and_materials(site):
-    page = follow(site, "/", "Objects", "Guitar", "Electric guitar")
+    page = follow(site, "/objects", "Guitar", "Electric guitar")
     assert re.search(r"strap</bdi> <small>optional.*leather or nylon", page)
     uses = follow(site, "/objects", "Guitar", "Electric guitar", "leather")
     assert re.search(r"Stick umbrella.*handle", uses)
