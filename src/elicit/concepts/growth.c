@@ -74,7 +74,7 @@ static void gather_candidates(Wave *wave, const GPtrArray *parents)
             Concept *concept = candidate->concept = listed->pdata[k];
             concept->origin = parent;
             candidate->is_repeat = !g_hash_table_add(keys, prose_key(concept->name)) ||
-                                   hierarchy_find(wave->hierarchy, concept->name);
+                                   concept_named(wave->hierarchy, concept->name);
             g_ptr_array_add(wave->candidates, candidate);
         }
     }
@@ -99,7 +99,7 @@ static void verify_new(Errand *errand, void *item, void *context)
 
 static bool is_newcomer(const Wave *wave, const Candidate *candidate)
 {
-    return candidate->verdict == CHOICE_YES && !hierarchy_find(wave->hierarchy, candidate->concept->name);
+    return candidate->verdict == CHOICE_YES && !concept_named(wave->hierarchy, candidate->concept->name);
 }
 
 static void group_newcomers(Wave *wave)
@@ -139,9 +139,9 @@ static void insert(Errand *errand, void *item, void *context)
     Wave *wave = context;
     Candidate *candidate = item;
     Concept *concept = candidate->concept;
-    if (candidate->is_repeat && !candidate->verdict && !hierarchy_find(wave->hierarchy, concept->name))
+    if (candidate->is_repeat && !candidate->verdict && !concept_named(wave->hierarchy, concept->name))
         verify(errand, candidate, wave->hierarchy);
-    Concept *known = hierarchy_find(wave->hierarchy, concept->name);
+    Concept *known = concept_named(wave->hierarchy, concept->name);
     if (known)
         relink(errand, wave->hierarchy, known, concept->origin);
     else if (candidate->verdict == CHOICE_NO)

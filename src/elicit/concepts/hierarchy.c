@@ -130,7 +130,7 @@ void hierarchy_free(Hierarchy *hierarchy)
     g_free(hierarchy);
 }
 
-Concept *hierarchy_find(const Hierarchy *hierarchy, const char *name)
+Concept *concept_named(const Hierarchy *hierarchy, const char *name)
 {
     g_autofree char *key = prose_key(name);
     return g_hash_table_lookup(hierarchy->by_key, key);
@@ -151,7 +151,7 @@ void hierarchy_add(Hierarchy *hierarchy, Concept *concept)
 
 void hierarchy_add_name(Hierarchy *hierarchy, Concept *concept, GPtrArray *names, const char *name)
 {
-    if (hierarchy_find(hierarchy, name))
+    if (concept_named(hierarchy, name))
         return;
     g_ptr_array_add(names, g_strdup(name));
     index_name(hierarchy, concept, name);

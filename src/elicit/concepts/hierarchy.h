@@ -55,7 +55,7 @@ Hierarchy *hierarchy_new(const char *seed);
 void hierarchy_free(Hierarchy *hierarchy);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Hierarchy, hierarchy_free)
 
-Concept *hierarchy_find(const Hierarchy *hierarchy, const char *name);
+Concept *concept_named(const Hierarchy *hierarchy, const char *name);
 
 /* Takes over a concept, which the caller then links. */
 void hierarchy_add(Hierarchy *hierarchy, Concept *concept);

@@ -6,7 +6,7 @@
 
 static Concept *find(const Hierarchy *hierarchy, const char *name, GError **error)
 {
-    Concept *concept = hierarchy_find(hierarchy, name);
+    Concept *concept = concept_named(hierarchy, name);
     if (!concept)
         g_set_error(error, GPTKB_ERROR, ERROR_USAGE, "%s has no concept '%s'", hierarchy->seed->name, name);
     return concept;
@@ -73,7 +73,7 @@ static void forget_name(GPtrArray *names, const char *name)
 
 static bool rename_concept(Hierarchy *hierarchy, const char *name, const char *target, GError **error)
 {
-    Concept *concept = find_below_seed(hierarchy, name, error), *owner = hierarchy_find(hierarchy, target);
+    Concept *concept = find_below_seed(hierarchy, name, error), *owner = concept_named(hierarchy, target);
     if (!concept)
         return false;
     if (owner && owner != concept)
@@ -104,7 +104,7 @@ static bool move(Hierarchy *hierarchy, const char *name, const char *target, GEr
 static bool merge(Hierarchy *hierarchy, const char *name, const char *target, GError **error)
 {
     Concept *kept = find(hierarchy, target, error);
-    if (kept && kept == hierarchy_find(hierarchy, name))
+    if (kept && kept == concept_named(hierarchy, name))
         return true;
     Concept *concept = kept ? find_below_seed(hierarchy, name, error) : NULL;
     if (!concept)
@@ -145,7 +145,7 @@ bool hierarchy_steer(Hierarchy *hierarchy, const char *instruction, GError **err
         const char *name = g_strstrip(sides[0]), *target = sides[1] ? g_strstrip(sides[1]) : "";
         if (!*name || (verbs[i].has_target && !*target))
             return fail(error, ERROR_USAGE, "write it as: %s NAME -> NAME", verbs[i].verb);
-        bool is_gone = !hierarchy_find(hierarchy, name) && name_set_has(hierarchy->rejected, name);
+        bool is_gone = !concept_named(hierarchy, name) && name_set_has(hierarchy->rejected, name);
         return is_gone || verbs[i].apply(hierarchy, name, target, error);
     }
     return fail(error, ERROR_USAGE, "'%s' is not reject, close, rename, move or merge, with a name",

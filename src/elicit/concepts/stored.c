@@ -43,7 +43,7 @@ static void read_names(NamedGraph *graph, const char *node, const char *predicat
 static Concept *read_concept(NamedGraph *graph, const char *node, Hierarchy *hierarchy)
 {
     const char *name = named_graph_value(graph, node, "rdfs:label");
-    Concept *concept = name ? hierarchy_find(hierarchy, name) : NULL;
+    Concept *concept = name ? concept_named(hierarchy, name) : NULL;
     if (!name)
         return NULL;
     if (!concept)

@@ -139,7 +139,7 @@ static bool fill_from(Page *page, const Vocabulary *vocabulary, const char *seed
     g_autoptr(NamedGraph) graph = hierarchy_graph(page->visit->txn, vocabulary, seed);
     const char *name = named_graph_value(graph, node, "rdfs:label");
     g_autoptr(Hierarchy) hierarchy = name ? hierarchy_read(page->visit->txn, vocabulary, seed) : NULL;
-    Concept *concept = hierarchy ? hierarchy_find(hierarchy, name) : NULL;
+    Concept *concept = hierarchy ? concept_named(hierarchy, name) : NULL;
     if (!concept)
         return false;
     g_autoptr(GPtrArray) concepts = hierarchy_by_depth(hierarchy);
