@@ -28,6 +28,7 @@ include src/kb/local.mk
 include src/elicit/local.mk
 include src/import/local.mk
 include src/consolidate/local.mk
+include src/analyze/local.mk
 include src/server/local.mk
 include src/cli/local.mk
 include man/local.mk

@@ -42,3 +42,7 @@ gptkb_SOURCES += src/cli/concepts.c
 gptkb_SOURCES += src/cli/objects.c
 gptkb_SOURCES += src/cli/list_file.c
 gptkb_SOURCES += src/cli/list_file.h
+gptkb_SOURCES += src/cli/report.c
+gptkb_SOURCES += src/cli/compare.c
+gptkb_SOURCES += src/cli/reporting.c
+gptkb_SOURCES += src/cli/reporting.h

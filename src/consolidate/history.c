@@ -1,6 +1,7 @@
 /* The stack is a note with a line for each step: its name, and the KB's base address at the time. */
 #include "consolidate/history.h"
 
+#include "base/lines.h"
 #include "kb/settings.h"
 
 #define HISTORY_NOTE "consolidation history"
@@ -54,4 +55,15 @@ bool history_undo(Store *store, Undone *undone, GError **error)
     g_autofree char *journal = name_journal(start);
     return txn_revert(txn, journal, &undone->counts.inserted, &undone->counts.removed, error) &&
            txn_set_note(txn, HISTORY_NOTE, (Text){history->str, start}, error) && txn_commit(txn, error);
+}
+
+void history_each_change(Txn *txn, Step step, JournalVisit visit, void *context)
+{
+    Text history = txn_note(txn, HISTORY_NOTE);
+    g_autofree char *opening = g_strconcat(step_name(step), " ", NULL);
+    for (Text lines = history, line; lines_next(&lines, &line);) {
+        g_autofree char *journal = name_journal((size_t)(line.data - history.data));
+        if (text_has_prefix(line, text_of(opening)))
+            txn_journal_each(txn, journal, visit, context);
+    }
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "consolidate/consolidate.h"
+#include "store/index.h"
 
 /* Starts the journal of the next step. Call history_push() before the commit if the step changed anything. */
 void history_begin(Txn *txn);
@@ -14,3 +15,6 @@ typedef struct {
 
 /* Takes back the latest step: exactly the triples that it added and removed. */
 bool history_undo(Store *store, Undone *undone, GError **error);
+
+/* Visits the triples that the runs of `step` added and removed. */
+void history_each_change(Txn *txn, Step step, JournalVisit visit, void *context);

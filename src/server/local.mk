@@ -71,3 +71,5 @@ libgptkb_a_SOURCES += src/server/pages/mined.h
 libgptkb_a_SOURCES += src/server/pages/mined.c
 libgptkb_a_SOURCES += src/server/pages/concept.c
 libgptkb_a_SOURCES += src/server/pages/object.c
+libgptkb_a_SOURCES += src/server/report_view.c
+libgptkb_a_SOURCES += src/server/report_view.h

@@ -50,3 +50,8 @@ typedef struct {
 
 /* Estimates the rows that start with the first `length` columns of `prefix`, whose others are 0. */
 Extent txn_extent(Txn *txn, Order order, TermId graph, Row prefix, size_t length);
+
+/* Visits what a journal added to and removed from the default graph: latest write first, each in SPO order.
+ */
+typedef void (*JournalVisit)(void *context, Row triple, bool is_added);
+void txn_journal_each(Txn *txn, const char *name, JournalVisit visit, void *context);

@@ -33,21 +33,42 @@ void journal_record(Txn *txn, StepKind kind, TermId graph, const RowList *rows)
         tree_toggle(txn, (Tree){TABLE_JOURNAL, step.tree}, rows->rows, rows->count);
 }
 
+/* The last step whose tree is below `end`, and its key. */
+static bool find_step(Txn *txn, const char *name, uint32_t end, Step *step, Key *key)
+{
+    Key prefix = *key = journal_prefix(name);
+    key_add_number(key, end);
+    g_auto(Walker) walker = {.txn = txn};
+    Entry entry;
+    if (!walker_seek_before(&walker, key, &entry) || entry.key.length != key->length ||
+        !text_has_prefix(entry.key, key_text(&prefix)))
+        return false;
+    memcpy(key->bytes, entry.key.data, key->length);
+    return record_read(txn, key, step, sizeof *step) && step->tree < end;
+}
+
 /* Takes the last step out of the journal. */
 static bool pop_step(Txn *txn, const char *name, Step *step)
 {
-    Key prefix = journal_prefix(name);
-    Key key = prefix;
-    key_add_number(&key, UINT32_MAX);
-    g_auto(Walker) walker = {.txn = txn};
-    Entry entry;
-    if (!walker_seek_before(&walker, &key, &entry) || entry.key.length != key.length ||
-        !text_has_prefix(entry.key, key_text(&prefix)))
-        return false;
-    memcpy(key.bytes, entry.key.data, key.length);
-    bool found = record_read(txn, &key, step, sizeof *step);
-    txn_delete(txn, &key);
+    Key key;
+    bool found = find_step(txn, name, UINT32_MAX, step, &key);
+    if (found)
+        txn_delete(txn, &key);
     return found;
+}
+
+void txn_journal_each(Txn *txn, const char *name, JournalVisit visit, void *context)
+{
+    Key key;
+    for (Step step = {.tree = UINT32_MAX}; find_step(txn, name, step.tree, &step, &key);) {
+        if (step.graph != NO_ID || (step.kind != STEP_INSERT && step.kind != STEP_REMOVE))
+            continue;
+        g_autoptr(Cursor) cursor = cursor_new(txn, TABLE_JOURNAL, &step.tree, 1);
+        cursor_seek(cursor, (Row){0});
+        for (Window window; cursor_window(cursor, ROW_END, &window); cursor_advance(cursor, window.count))
+            for (size_t i = 0; i < window.count; i++)
+                visit(context, window_row(&window, i), step.kind == STEP_INSERT);
+    }
 }
 
 bool txn_revert(Txn *txn, const char *name, uint64_t *added, uint64_t *removed, GError **error)
