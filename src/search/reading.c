@@ -2,6 +2,8 @@
 
 #define SKOS_NS "http://www.w3.org/2004/02/skos/core#"
 
+enum { LEAP_ROWS = 32768 };
+
 static const Term name_relations[NAME_RELATION_COUNT] = {
     {TERM_IRI, .text = TEXT_INIT(RDFS_NS "label")},
     /* How some published data spells it. */
@@ -51,10 +53,29 @@ uint64_t reading_count(Reading *reading, Selection selection)
     return cursor_skip(scan.cursor, scan.end);
 }
 
+/* Moves on by whole blocks, which need no decoding, and gives the rows that are still to be passed. */
+static uint64_t leap(const Scan *scan, Row start, uint64_t offset)
+{
+    g_auto(RowList) bounds = {0};
+    cursor_split(scan->cursor, (Range){start, scan->end}, LEAP_ROWS, &bounds);
+    for (size_t i = 0; i < bounds.count; start = bounds.rows[i++]) {
+        uint64_t passed = cursor_skip(scan->cursor, bounds.rows[i]);
+        if (passed > offset) {
+            cursor_seek(scan->cursor, start);
+            break;
+        }
+        offset -= passed;
+    }
+    return offset;
+}
+
 size_t reading_rows(Reading *reading, Selection selection, uint64_t offset, size_t limit, Row *rows)
 {
     size_t count = 0;
-    for (Scan scan = reading_scan(reading, selection); count < limit && scan_next(&scan);) {
+    Scan scan = reading_scan(reading, selection);
+    if (offset > LEAP_ROWS)
+        offset = leap(&scan, selection.prefix, offset);
+    while (count < limit && scan_next(&scan)) {
         size_t passed = MIN(offset, scan.window.count);
         offset -= passed;
         for (size_t i = passed; i < scan.window.count && count < limit; i++)

@@ -118,7 +118,7 @@ void sieve_sift(const Sieve *sieve, const GString *query, SieveTest test, SieveV
     Signature signature;
     sign(&signature, query, test);
     TermId names[BLOCK_NAMES];
-    for (guint i = 0; signature.count && i < sieve->blocks->len; i++) {
+    for (guint i = 0; query->len && i < sieve->blocks->len; i++) {
         size_t count = sift_block(sieve->blocks->pdata[i], &signature, names);
         if (count && !visit(context, names, count))
             return;

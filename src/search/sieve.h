@@ -25,5 +25,6 @@ typedef bool (*SieveVisit)(void *context, const TermId *names, size_t count);
 
 enum { SIEVE_MAX_VISITED = 512 };
 
-/* Visits the names that pass the test, and a few that do not, in the order in which they were added. */
+/* Visits the names that pass the test, and a few that do not, in the order in which they were added.
+ * None passes an empty query. */
 void sieve_sift(const Sieve *sieve, const GString *query, SieveTest test, SieveVisit visit, void *context);

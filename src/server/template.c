@@ -34,7 +34,7 @@ View *view_new(Arena *arena)
 static Field *own_field(const View *view, const char *name)
 {
     Field *field = view->fields;
-    while (field && strcmp(field->name, name) != 0)
+    while (field && (*field->name != *name || strcmp(field->name, name) != 0))
         field = field->next;
     return field;
 }

@@ -1,7 +1,7 @@
 """Large replies, slow queries, slow readers, clients that leave, and stopping."""
 
-import json
 import http.client
+import json
 import re
 import select
 import signal

@@ -5,12 +5,12 @@
 #include "server/pages/pages.h"
 #include "server/pages/subject.h"
 
-enum { MAX_PATH_STEPS = 40, MAX_CLASSES = 6 };
+enum { MAX_READ_GROUPS = 300, MAX_OTHERS = 30, MAX_PATH_STEPS = 40, MAX_CLASSES = 6 };
 
 typedef struct {
     Order order;
     const char *name; /* in the view */
-    size_t read_groups, shown_groups, shown_others;
+    size_t shown_groups, shown_others;
     GCompareDataFunc compare;
 } Direction;
 
@@ -38,33 +38,46 @@ static int compare_by_count(const void *left, const void *right, void *page)
     return order ? order : (a->count < b->count) - (a->count > b->count);
 }
 
-static const Direction outgoing = {ORDER_SPO, "outgoing", 300, 300, 30, compare_by_name};
-static const Direction incoming = {ORDER_OPS, "incoming", 300, 12, 6, compare_by_count};
+static const Direction outgoing = {ORDER_SPO, "outgoing", MAX_READ_GROUPS, MAX_OTHERS, compare_by_name};
+static const Direction incoming = {ORDER_OPS, "incoming", 12, 6, compare_by_count};
 
-static void read_others(Page *page, TermId id, const Direction *direction, Group *group)
+/* Appends the relation, and then the other ends that are shown, to `ids`. */
+static Group read_group(Page *page, TermId id, const Direction *direction, const Tally *tally, GArray *ids)
 {
-    size_t most = MIN(group->count, direction->shown_others);
-    Row *rows = arena_new(page->arena, Row, most);
-    group->other_count =
-        reading_rows(&page->reading, select_two(direction->order, id, group->relation), 0, most, rows);
-    group->others = arena_new(page->arena, Link, most);
-    for (size_t i = 0; i < group->other_count; i++)
-        group->others[i] = direction == &outgoing ? link_to_object(page, group->relation, rows[i].at[2])
-                                                  : link_to(page, rows[i].at[2], AS_ENTITY);
+    Row rows[MAX_OTHERS];
+    size_t count = reading_rows(&page->reading, select_two(direction->order, id, tally->id), 0,
+                                MIN(tally->count, direction->shown_others), rows);
+    g_array_append_val(ids, tally->id);
+    for (size_t i = 0; i < count; i++)
+        g_array_append_val(ids, rows[i].at[2]);
+    return (Group){.relation = tally->id, .count = tally->count, .other_count = count};
+}
+
+static void link_groups(Page *page, const Direction *direction, Groups groups, const GArray *ids)
+{
+    const TermId *id = (const TermId *)ids->data;
+    Term *term = arena_new(page->arena, Term, ids->len);
+    txn_terms(page->visit->txn, id, ids->len, page->arena, term);
+    for (Group *group = groups.items; group < groups.items + groups.count; group++) {
+        PageKind kind = direction == &outgoing ? link_object_kind(page, group->relation) : AS_ENTITY;
+        group->name = link_to_known(page, *id++, term++, AS_RELATION);
+        group->others = arena_new(page->arena, Link, group->other_count);
+        for (size_t i = 0; i < group->other_count; i++)
+            group->others[i] = link_to_known(page, *id++, term++, kind);
+    }
 }
 
 static Groups read_groups(Page *page, TermId id, const Direction *direction)
 {
     g_autoptr(GArray) tallies =
-        reading_tally(&page->reading, select_one(direction->order, id), direction->read_groups);
+        reading_tally(&page->reading, select_one(direction->order, id), MAX_READ_GROUPS);
     if (tallies->len > direction->shown_groups)
         tallies_keep_largest(tallies, direction->shown_groups);
     Groups groups = {arena_new(page->arena, Group, tallies->len), tallies->len};
-    for (size_t i = 0; i < groups.count; i++) {
-        const Tally *tally = &g_array_index(tallies, Tally, i);
-        groups.items[i] = (Group){tally->id, link_to(page, tally->id, AS_RELATION), .count = tally->count};
-        read_others(page, id, direction, &groups.items[i]);
-    }
+    g_autoptr(GArray) ids = g_array_new(false, false, sizeof(TermId));
+    for (size_t i = 0; i < groups.count; i++)
+        groups.items[i] = read_group(page, id, direction, &g_array_index(tallies, Tally, i), ids);
+    link_groups(page, direction, groups, ids);
     g_qsort_with_data(groups.items, (int)groups.count, sizeof(Group), direction->compare, page);
     return groups;
 }

@@ -86,7 +86,7 @@ static Link link_to_literal(Page *page, const Term *term)
     };
 }
 
-static Link make_link(Page *page, TermId id, const Term *term, PageKind kind)
+Link link_to_known(Page *page, TermId id, const Term *term, PageKind kind)
 {
     if (term->kind == TERM_NONE || (term_is_literal(term) && kind != AS_CLASS))
         return link_to_literal(page, term);
@@ -105,7 +105,7 @@ static Link make_link(Page *page, TermId id, const Term *term, PageKind kind)
 Link link_to(Page *page, TermId id, PageKind kind)
 {
     Term term = page_term(page, id);
-    return make_link(page, id, &term, kind);
+    return link_to_known(page, id, &term, kind);
 }
 
 Link link_to_term(Page *page, const Term *term)
@@ -114,15 +114,20 @@ Link link_to_term(Page *page, const Term *term)
     if (!id && term->kind == TERM_IRI)
         return (Link){.text = term->text, .address = web_address(term->text)};
     bool is_relation = is_own_relation(page, term) || id_in(id, FIRST_PREDICATE_ID, FIRST_LITERAL_ID);
-    return id ? make_link(page, id, term, is_relation ? AS_RELATION : AS_ENTITY)
+    return id ? link_to_known(page, id, term, is_relation ? AS_RELATION : AS_ENTITY)
               : link_to_literal(page, term);
+}
+
+PageKind link_object_kind(const Page *page, TermId relation)
+{
+    bool is_class = relation == page->class_relation || relation == page->relations[ROLE_TYPE] ||
+                    relation == page->relations[ROLE_SUBCLASS_OF];
+    return is_class ? AS_CLASS : AS_ENTITY;
 }
 
 Link link_to_object(Page *page, TermId relation, TermId object)
 {
-    bool is_class = relation == page->class_relation || relation == page->relations[ROLE_TYPE] ||
-                    relation == page->relations[ROLE_SUBCLASS_OF];
-    return link_to(page, object, is_class ? AS_CLASS : AS_ENTITY);
+    return link_to(page, object, link_object_kind(page, relation));
 }
 
 /* Each field is set, so that none is taken from an outer item. */

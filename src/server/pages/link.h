@@ -13,10 +13,14 @@ typedef struct {
 
 Link link_to(Page *page, TermId id, PageKind kind);
 
+/* The same, where the caller has the term: reading many at once is much faster. */
+Link link_to_known(Page *page, TermId id, const Term *term, PageKind kind);
+
 /* For a term that may not be stored, and may be of any kind. */
 Link link_to_term(Page *page, const Term *term);
 
-/* As the object of a statement with that relation. */
+/* What the objects of a relation are shown as. */
+PageKind link_object_kind(const Page *page, TermId relation);
 Link link_to_object(Page *page, TermId relation, TermId object);
 
 /* Fills web/link.html. */

@@ -185,11 +185,13 @@ def test_empty_kb(empty):
     assert len(walk(empty)) > 5
 
 
-def test_large_counts_follow_the_store(gptkb, tmp_path):
-    """So many triples are counted once and remembered."""
+def test_large_lists_and_counts(gptkb, tmp_path):
+    """So many that counts are remembered, and far pages are reached in leaps."""
     data = "\n".join(f":s{i} a :A ; :p {', '.join(map(str, range(50)))} ." for i in range(2000))
     with Server(gptkb, load(gptkb, tmp_path, data), "--token", TOKEN) as server:
         assert "102,000 triples" in Page(server, "/").text == Page(server, "/").text
+        last = Page(server, "/statements?relation=http://example.org/p").follow("Last").text
+        assert re.findall(r"s(\d+) p (\d+)", last) == [(s, str(o)) for s in ("1998", "1999") for o in range(50)]
         server.update("CLEAR ALL")
         assert " 0 triples" in Page(server, "/").text
 
