@@ -6,7 +6,7 @@ import threading
 import pyoxigraph as ox
 import pytest
 
-from support.endpoint import Answer, Remote
+from support.endpoint import Answer, Call, Remote
 from support.server import Server
 
 PREFIX = "PREFIX : <urn:x:> "
@@ -56,6 +56,13 @@ def test_many_bindings_are_posted_in_few_requests(select, remote):
     assert select(f"SELECT ?o {{ ?s :in :many SERVICE <{url}?key=k> {{ ?s :p ?o }} }}") == ["1", "2"]
     assert len(remote.calls) <= 10
     assert all(call.parameters["key"] == ["k"] for call in remote.calls)
+
+
+def test_an_endpoint_that_ignores_the_bindings_gives_no_duplicates(select, remote):
+    answer = oxigraph(":n7 :p 1 . :n999 :p 2")(Call("GET", "", {"query": ["SELECT ?s ?o { ?s ?p ?o }"]}))
+    url = remote.serve("/sparql", answer)
+    assert select(f"SELECT ?o {{ ?s :in :many SERVICE <{url}> {{ ?s :p ?o }} }}") == ["1", "2"]
+    assert len(remote.calls) > 1
 
 
 def test_bindings_stay_out_of_the_remote_scope(select, remote):

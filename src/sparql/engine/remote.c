@@ -52,14 +52,38 @@ static bool call(ServiceStage *service, Text endpoint, const Term *rows, size_t 
                           count, take_answer, service, error);
 }
 
-/* A blank node of ours matches nothing elsewhere, so keys that have one are left out. */
-static bool ask(ServiceStage *service, const Term *endpoint, const Table *keys, GError **error)
+/* Keeps, of the answers from `start` on, those to the keys numbered `first` to `last`. Some endpoints ignore
+ * bindings, and their other answers would come again in other calls. */
+static void keep_asked(ServiceStage *service, size_t start, const KeySet *keys, size_t first, size_t last)
 {
+    Table *table = &service->answers.table;
+    size_t count = table->count - start;
+    if (!count)
+        return;
+    g_autofree const TermId **columns = g_new(const TermId *, keys->keys.width);
+    for (size_t i = 0; i < keys->keys.width; i++)
+        for (size_t column = 0; column < table->width; column++)
+            if (service->answers.variables.items[column] == step_of(service)->keys.items[i])
+                columns[i] = table->columns[column] + start;
+    g_autofree uint32_t *numbers = g_new(uint32_t, count);
+    key_set_find(keys, columns, count, numbers);
+    table->count = start;
+    for (size_t row = 0; row < count; row++) {
+        for (size_t column = 0; column < table->width; column++)
+            table->columns[column][table->count] = table->columns[column][start + row];
+        table->count += numbers[row] >= first && numbers[row] <= last;
+    }
+}
+
+/* A blank node of ours matches nothing elsewhere, so keys that have one are left out. */
+static bool ask(ServiceStage *service, const Term *endpoint, const KeySet *key_set, GError **error)
+{
+    const Table *keys = &key_set->keys;
     Run *run = service->stage.run;
     g_auto(Arena) arena = {0};
     Term *rows = arena_new(&arena, Term, KEYS_PER_CALL * keys->width);
     size_t count = 0;
-    for (size_t key = 0; key < keys->count; key++) {
+    for (size_t key = 0, first_key = 0; key < keys->count; key++) {
         bool has_blank = false;
         for (size_t i = 0; i < keys->width; i++) {
             run_terms(run, &keys->columns[i][key], 1, &arena, &rows[count * keys->width + i]);
@@ -68,8 +92,11 @@ static bool ask(ServiceStage *service, const Term *endpoint, const Table *keys, 
         count += !has_blank;
         if (!count || (count < KEYS_PER_CALL && key + 1 < keys->count))
             continue;
+        size_t start = service->answers.table.count;
         if (!txn_check(run->txn, error) || !call(service, endpoint->text, rows, count, error))
             return false;
+        keep_asked(service, start, key_set, first_key, key);
+        first_key = key + 1;
         count = 0;
     }
     return true;
@@ -101,7 +128,7 @@ static bool fetch(ServiceStage *service, const Batch *batch, TermId endpoint, co
     GError *error = NULL;
     service->endpoint = endpoint;
     service->failed = address.kind == TERM_IRI
-                          ? !ask(service, &address, &keys.keys, &error)
+                          ? !ask(service, &address, &keys, &error)
                           : !fail(&error, ERROR_INVALID, "the endpoint of a SERVICE is not bound to an IRI");
     if (service->failed && !(step->pattern->service.silent && is_their_fault(error)))
         return run_fail(run, error);
