@@ -39,6 +39,13 @@ static Store *open_store(const char *path, const Request *request, GError **erro
     return update ? store_open(path, adds_data(update) ? STORE_CREATE : STORE_EXISTING, error) : NULL;
 }
 
+static bool say_once_that_it_waits(void *said, G_GNUC_UNUSED GError **error)
+{
+    if (!*(bool *)said)
+        g_printerr("Waiting for another writer of this knowledge base to finish.\n");
+    return *(bool *)said = true;
+}
+
 bool command_update(int argc, char **argv, GError **error)
 {
     g_auto(GStrv) arguments = command_parse(&usage, argc, argv, error);
@@ -46,7 +53,8 @@ bool command_update(int argc, char **argv, GError **error)
     if (!arguments || !request_read(&request, arguments[1], error))
         return false;
     g_autoptr(Store) store = open_store(arguments[0], &request, error);
-    g_autoptr(Txn) txn = store ? txn_begin_write(store, error) : NULL;
+    g_autoptr(Txn) txn =
+        store ? txn_begin_write_while(store, say_once_that_it_waits, &(bool){false}, error) : NULL;
     if (!txn)
         return false;
     g_autofree char *address = setting_get(txn, SETTING_BASE);

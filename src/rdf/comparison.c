@@ -4,6 +4,7 @@
 
 #include <glib.h>
 #include <math.h>
+#include <xxhash.h>
 
 /* Values of different ranks order by rank. */
 typedef enum {
@@ -136,4 +137,14 @@ Truth value_equal(const Value *a, const Value *b)
         return truth_of(text_equal(a->text, b->text) && value_same_language(a, b));
     Comparison comparison = value_compare(a, b);
     return comparison == COMPARISON_ERROR ? TRUTH_ERROR : truth_of(comparison == COMPARISON_EQUAL);
+}
+
+uint64_t value_hash(const Value *value)
+{
+    if (value->kind <= VALUE_OPAQUE)
+        return XXH3_64bits(value->text.data, value->text.length);
+    if (!value_is_number(value))
+        return XXH3_64bits(&(uint64_t){value_order_key(value)}, sizeof(uint64_t));
+    /* A number may be compared as a float. Adding zero makes -0 into 0. */
+    return XXH3_64bits(&(float){(float)number_to_double(value) + 0.0F}, sizeof(float));
 }

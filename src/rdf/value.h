@@ -173,3 +173,6 @@ int value_order(const Value *a, const Value *b);
 
 /* If a's key is less than b's, a orders before b. Equal keys say nothing. */
 uint64_t value_order_key(const Value *value);
+
+/* The same for values that are equal. */
+uint64_t value_hash(const Value *value);

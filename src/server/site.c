@@ -11,10 +11,16 @@ RunOptions visit_run_options(const Visit *visit)
     };
 }
 
+static bool is_within_limits(void *options, GError **error)
+{
+    return run_options_check(options, error);
+}
+
 bool visit_begin_write(Visit *visit, GError **error)
 {
     txn_free(visit->txn);
-    visit->txn = txn_begin_write(visit->site->store, error);
+    RunOptions options = visit_run_options(visit);
+    visit->txn = txn_begin_write_while(visit->site->store, is_within_limits, &options, error);
     return visit->txn != NULL;
 }
 

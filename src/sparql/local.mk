@@ -123,3 +123,4 @@ libgptkb_a_SOURCES += src/sparql/plan/tables.c
 libgptkb_a_SOURCES += src/sparql/service/search.c
 libgptkb_a_SOURCES += src/sparql/service/search.h
 libgptkb_a_SOURCES += src/sparql/engine/nodes.c
+libgptkb_a_SOURCES += src/sparql/plan/equijoin.c

@@ -42,6 +42,7 @@ struct Store {
     unsigned database;
     size_t page_bytes; /* the largest value that fits a page */
     bool read_only;
+    int folder; /* a descriptor */
     char *path, *identity;
     unsigned open_count;
     PageCache *pages;
@@ -51,6 +52,7 @@ struct Store {
 struct Txn {
     Store *store;
     struct MDB_txn *handle;
+    int turn;              /* the descriptor by which a writer holds its turn, or -1 */
     pthread_mutex_t mutex; /* LMDB wants the threads of one query to take turns */
     _Atomic(GError *) error;
     Header header, header_at_start;

@@ -28,6 +28,8 @@ bool store_check_status(const Store *store, int status, GError **error)
     case MDB_INCOMPATIBLE:
         return fail(error, ERROR_CORRUPT, "the store in %s is damaged (%s); restore it from a backup",
                     store->path, mdb_strerror(status));
+    case EIO: /* which is also how LMDB reports a write that was cut short */
+        return fail(error, ERROR_IO, "cannot use the store in %s: the disk is full, or failing", store->path);
     case MDB_READERS_FULL:
         return fail(error, ERROR_BUSY, "the store in %s has %d readers already", store->path, MAX_READERS);
     case MDB_MAP_FULL:
@@ -104,6 +106,7 @@ static void free_store(Store *store)
     page_cache_free(store->pages);
     extent_cache_free(store->extents);
     mdb_env_close(store->environment);
+    close(store->folder);
     g_free(store->path);
     g_free(store->identity);
     g_free(store);
@@ -114,6 +117,7 @@ static Store *open_new(const char *path, const char *file, const char *identity,
     Store *store = g_new(Store, 1);
     *store = (Store){.path = g_strdup(path),
                      .identity = g_strdup(identity),
+                     .folder = open(path, O_PATH | O_CLOEXEC),
                      .pages = page_cache_new(),
                      .extents = extent_cache_new()};
     bool is_new = access(file, F_OK) != 0;
@@ -133,6 +137,10 @@ static bool find_folder(const char *path, const char *file, StoreMode mode, stru
 {
     if (mode == STORE_CREATE && g_mkdir_with_parents(path, 0777) != 0)
         return fail_errno(error, "cannot make the folder %s", path);
+    struct stat status;
+    if (mode == STORE_EXISTING && stat(file, &status) == 0 && !status.st_size)
+        return fail(error, ERROR_CORRUPT,
+                    "the store in %s is damaged: its file is empty; restore it from a backup", path);
     if (mode == STORE_EXISTING && access(file, F_OK) != 0 && (errno == ENOENT || errno == ENOTDIR))
         return fail(error, ERROR_NOT_FOUND,
                     "there is no knowledge base in %s; 'gptkb crawl' or 'gptkb load' makes one", path);

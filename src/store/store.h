@@ -34,6 +34,10 @@ Txn *txn_begin_read(Store *store, GError **error);
  * It reads its own changes. After a failed write, it can only be freed. */
 Txn *txn_begin_write(Store *store, GError **error);
 
+/* The same, but it asks `may_wait` now and then while it waits, and passes on its error. */
+Txn *txn_begin_write_while(Store *store, bool (*may_wait)(void *context, GError **error), void *context,
+                           GError **error);
+
 /* On success the changes survive a crash or power loss. Either way, only txn_free() may follow. */
 bool txn_commit(Txn *txn, GError **error);
 

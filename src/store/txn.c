@@ -1,6 +1,10 @@
 #include "store/internal.h"
 
+#include <errno.h>
+#include <fcntl.h>
 #include <lmdb.h>
+#include <sys/file.h>
+#include <unistd.h>
 
 static const Key format_key = {1, {KEY_FORMAT}};
 static const Key header_key = {1, {KEY_HEADER}};
@@ -47,11 +51,11 @@ static bool read_header(Txn *txn, GError **error)
     return txn_check(txn, error);
 }
 
-static Txn *begin(Store *store, unsigned flags, GError **error)
+static Txn *begin(Store *store, unsigned flags, int turn, GError **error)
 {
     g_autoptr(Txn) txn = g_new(Txn, 1);
     /* The lock is held for less time than it takes to fall asleep. */
-    *txn = (Txn){.store = store, .mutex = PTHREAD_ADAPTIVE_MUTEX_INITIALIZER_NP};
+    *txn = (Txn){.store = store, .turn = turn, .mutex = PTHREAD_ADAPTIVE_MUTEX_INITIALIZER_NP};
     if (!store_check_status(store, mdb_txn_begin(store->environment, NULL, flags, &txn->handle), error) ||
         !read_header(txn, error))
         return NULL;
@@ -60,18 +64,57 @@ static Txn *begin(Store *store, unsigned flags, GError **error)
 
 Txn *txn_begin_read(Store *store, GError **error)
 {
-    return begin(store, MDB_RDONLY, error);
+    return begin(store, MDB_RDONLY, -1, error);
 }
 
-Txn *txn_begin_write(Store *store, GError **error)
+/* A wait for LMDB's own lock cannot be given up, so writers first queue for a lock on the folder. */
+static bool take_turn(int folder, bool (*may_wait)(void *context, GError **error), void *context,
+                      GError **error)
+{
+    enum { FIRST_PAUSE_MICROSECONDS = 200, LONGEST_PAUSE_MICROSECONDS = 20000 };
+    for (unsigned long pause = FIRST_PAUSE_MICROSECONDS;
+         flock(folder, LOCK_EX | (may_wait ? LOCK_NB : 0)) != 0;
+         pause = MIN(2 * pause, LONGEST_PAUSE_MICROSECONDS)) {
+        if (errno != EWOULDBLOCK && errno != EINTR)
+            return fail_errno(error, "cannot lock the store");
+        if (may_wait && !may_wait(context, error))
+            return false;
+        g_usleep(pause);
+    }
+    return true;
+}
+
+Txn *txn_begin_write_while(Store *store, bool (*may_wait)(void *context, GError **error), void *context,
+                           GError **error)
 {
     if (store->read_only) {
         g_set_error(error, GPTKB_ERROR, ERROR_DENIED, "the store in %s is read-only", store->path);
         return NULL;
     }
+    int folder = openat(store->folder, ".", O_RDONLY | O_CLOEXEC);
+    if (folder < 0) {
+        error_set_errno(error, "cannot open %s", store->path);
+        return NULL;
+    }
+    if (!take_turn(folder, may_wait, context, error)) {
+        close(folder);
+        return NULL;
+    }
     /* A reader that was killed would keep pages from being reused. */
     mdb_reader_check(store->environment, NULL);
-    return begin(store, 0, error);
+    return begin(store, 0, folder, error);
+}
+
+Txn *txn_begin_write(Store *store, GError **error)
+{
+    return txn_begin_write_while(store, NULL, NULL, error);
+}
+
+static void end_turn(Txn *txn)
+{
+    if (txn->turn >= 0)
+        close(txn->turn);
+    txn->turn = -1;
 }
 
 bool txn_commit(Txn *txn, GError **error)
@@ -82,8 +125,11 @@ bool txn_commit(Txn *txn, GError **error)
             txn_put(txn, &format_key, (Text){(const char *)&format, sizeof format});
         record_write(txn, &header_key, &txn->header, sizeof txn->header);
     }
-    return txn_check(txn, error) &&
-           store_check_status(txn->store, mdb_txn_commit(g_steal_pointer(&txn->handle)), error);
+    if (!txn_check(txn, error))
+        return false;
+    int status = mdb_txn_commit(g_steal_pointer(&txn->handle));
+    end_turn(txn);
+    return store_check_status(txn->store, status, error);
 }
 
 void txn_free(Txn *txn)
@@ -91,6 +137,7 @@ void txn_free(Txn *txn)
     if (!txn)
         return;
     mdb_txn_abort(txn->handle);
+    end_turn(txn);
     pthread_mutex_destroy(&txn->mutex);
     if (txn_failed(txn))
         g_error_free(txn->error);

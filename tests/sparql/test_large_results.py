@@ -30,6 +30,9 @@ QUERIES = [
     "SELECT ?s ?n { ?s p:instanceOf gptkb:film ; p:genre ?g { SELECT ?s (COUNT(*) AS ?n) { ?s ?p ?o } GROUP BY ?s } }",
     "SELECT ?s ?n { ?s p:bfsLayer 3 OPTIONAL { SELECT ?s (COUNT(?x) AS ?n) { ?x ?p ?s } GROUP BY ?s ?p } }",
     "SELECT ?n ?l { ?s p:bfsLayer ?n ; rdfs:label ?l ; p:instanceOf ?c } ORDER BY ?n DESC(?l) LIMIT 40",
+    "SELECT ?a ?b { ?a p:birthPlace ?x ; p:gender ?g . ?b p:headquarters ?y FILTER (?x = ?y && ?a != ?b) }",
+    "SELECT ?a ?b { ?a p:releaseYear ?x OPTIONAL { ?b p:birthDate ?y FILTER (YEAR(?y) + 20.0 = ?x) } }",
+    "SELECT ?a { ?a p:birthDate ?x FILTER NOT EXISTS { ?b p:year ?y FILTER (SUBSTR(STR(?x), 1, 4) = ?y) } }",
     "SELECT (COUNT(*) AS ?n) { ?a p:bfsParent+ ?b }",
     "SELECT ?k (COUNT(?s) AS ?n) { ?s p:instanceOf/rdfs:subClassOf* ?k } GROUP BY ?k",
     "SELECT (COUNT(*) AS ?n) { ?s p:instanceOf ?c . ?c rdfs:subClassOf+ gptkb:thing }",
@@ -75,6 +78,12 @@ def test_counts_past_32_bits_are_exact(gptkb, stores):
     query = "SELECT (COUNT(*) AS ?n) { ?a ?b ?c . ?d ?e ?f . ?g p:instanceOf gptkb:film }"
     films = len(list(peer.query(PREFIXES + "SELECT * { ?g p:instanceOf gptkb:film }")))
     assert gptkb("query", kb, PREFIXES + query, "--format", "csv").stdout.split()[1] == str(len(peer) ** 2 * films)
+
+
+def test_an_equation_between_unconnected_patterns_is_no_product(gptkb, stores):
+    query = "SELECT ?a ?b { ?a rdfs:label ?x . ?b rdfs:label ?y FILTER (LCASE(?x) = LCASE(?y)) }"
+    plan = gptkb("query", stores[0], query, "--explain").stdout
+    assert max(int(line.split()[1]) for line in plan.splitlines()[1:]) < 20000
 
 
 def test_pages_without_order_do_not_overlap(gptkb, stores):

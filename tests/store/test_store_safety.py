@@ -7,7 +7,10 @@ import subprocess
 
 import pytest
 
+from support.server import BEARER, TOKEN, Server
+
 COUNT = "SELECT (COUNT(*) AS ?n) { ?s ?p ?o }"
+UPDATE = "application/sparql-update"
 PAGE = 4096
 
 
@@ -60,12 +63,20 @@ def test_a_newer_format_is_refused(gptkb, loaded):
     assert "format 2" in gptkb("query", loaded, COUNT, status=1).stderr
 
 
+def test_an_emptied_file_is_no_empty_store(gptkb, loaded):
+    (loaded / "store.mdb").write_bytes(b"")
+    assert "damaged" in gptkb("check", loaded, status=1).stderr
+
+
 def test_readers_see_nothing_of_a_running_load_and_a_kill_loses_only_that(gptkb, loaded):
     command = [gptkb.path, "load", loaded, "-", "--format", "nt"]
     with subprocess.Popen(command, stdin=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as load:
         load.stdin.write(triples(20000, 50000))  # more than a pipe holds, so the load has begun
         load.stdin.flush()
         assert count(gptkb, loaded) == 20000
+        with Server(gptkb, loaded, "--token", TOKEN, "--timeout", "0.2") as server:
+            reply = server.request("POST", "/sparql", "CLEAR ALL", BEARER | {"Content-Type": UPDATE})
+            assert "time limit" in reply.text
         load.send_signal(signal.SIGKILL)
     gptkb("update", loaded, "INSERT DATA { <urn:a> <urn:b> <urn:c> }")
     assert count(gptkb, loaded) == 20001

@@ -83,7 +83,11 @@ G_NO_INLINE static bool evaluate_waiting(ExpressionStage *stage, const Batch *ba
         if (row % ROWS_BETWEEN_CHECKS == ROWS_BETWEEN_CHECKS - 1 && !run_continues(run))
             return false;
     }
-    if (step->target != NO_VARIABLE)
+    if (step->error_hash)
+        for (size_t i = 0; i < count; i++)
+            ids[i] = values[i].kind ? ZERO_ID + (TermId)(value_hash(&values[i]) % (FIRST_LOCAL_ID - ZERO_ID))
+                                    : step->error_hash;
+    else if (step->target != NO_VARIABLE)
         run_value_ids(run, values, count, step->id_kind, &stage->scratch, ids);
     for (size_t i = 0; i < count; i++) {
         uint32_t row = stage->waiting[i];

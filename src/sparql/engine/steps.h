@@ -93,6 +93,7 @@ typedef struct {
     IdTest test;        /* for a filter on one variable */
     Variable target;    /* for a bind; NO_VARIABLE for a filter */
     IdKind id_kind;
+    TermId error_hash; /* unless NO_ID, it binds a hash of the value as an integer, or this for an error */
     uint64_t solution_salt; /* the same for binds that see the same solutions */
 } ExpressionStep;
 extern const StepClass filter_class, bind_class;

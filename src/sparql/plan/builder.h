@@ -133,12 +133,18 @@ const Pattern *condition_as_values(Builder *builder, const Condition *condition,
 /* Binds of one `solutions`, which is any address, see the same solutions. */
 void plan_bind(Builder *builder, const Assignment *assignment, const void *solutions);
 
+/* Binds `target` to an id that is the same for values that are equal, or to `error_id`. */
+void plan_hash(Builder *builder, const Expression *expression, Variable target, TermId error_id);
+
 IdKind plan_id_kind(const Builder *builder, Variable variable);
 
 /* ---- tables.c ---- */
 
 /* Runs the pattern by itself, and joins the rows with its solutions. */
 JoinStep *plan_table(Builder *builder, const Pattern *pattern);
+
+/* Ends the pipeline of `source` in a table of `variables`, and joins the rows with that. */
+JoinStep *plan_join_with(Builder *builder, Builder *source, VariableSet variables);
 
 /* A new pipeline that gives the solutions of a SELECT. It has no sink yet. */
 Builder plan_select(const Builder *outer, const Pattern *pattern, Repeats repeats);

@@ -262,3 +262,13 @@ void plan_bind(Builder *builder, const Assignment *assignment, const void *solut
         builder_rename(builder, &merge_class, builder_list(builder, target),
                        builder_list(builder, assignment->variable));
 }
+
+void plan_hash(Builder *builder, const Expression *expression, Variable target, TermId error_id)
+{
+    ExpressionFacts facts = facts_of_expression(&builder->planner->facts, expression);
+    ExpressionStep *step = add_expression(builder, &bind_class, expression, facts, EVALUATION_NANOSECONDS);
+    step->target = target;
+    step->error_hash = error_id;
+    VariableSet bound = set_with(builder->arena, (VariableSet){0}, target);
+    builder_join(builder, bound, bound, 1);
+}

@@ -23,3 +23,10 @@ double part_probe_cost(const Part *part, double rows);
 
 /* Puts the parts in the order that costs least for the builder's rows. */
 void parts_order(Builder *builder, Part *parts, size_t count);
+
+/* Orders the parts, and joins the builder's rows with them. In patterns.c. */
+void plan_parts(Builder *builder, Part *parts, size_t count);
+
+/* Plans some of the parts, the first among them, if a pending equation joins them with the builder's rows.
+ * Gives how many, and moves the others behind that many places. In equijoin.c. */
+size_t plan_equijoin(Builder *builder, Part *parts, size_t count);

@@ -140,6 +140,18 @@ static void plan_part(Builder *builder, Part *part)
     }
 }
 
+void plan_parts(Builder *builder, Part *parts, size_t count)
+{
+    if (builder->planner->optimizes)
+        parts_order(builder, parts, count);
+    for (size_t done = 0; done < count && run_continues(builder->planner->run);) {
+        size_t joined = plan_equijoin(builder, parts + done, count - done);
+        if (!joined)
+            plan_part(builder, &parts[done]);
+        done += MAX(joined, 1);
+    }
+}
+
 static void plan_lifted(Builder *builder, const Lifted *lifted)
 {
     const Pattern *pattern = lifted->pattern;
@@ -165,10 +177,7 @@ static void plan_join(Builder *builder, const Pattern *pattern)
     g_autoptr(GArray) parts = g_array_new(false, false, sizeof(Part));
     g_autoptr(GArray) lifted = g_array_new(false, false, sizeof(Lifted));
     add_pattern(&(Join){builder, parts, lifted}, pattern, bound_outside(builder), true);
-    if (builder->planner->optimizes)
-        parts_order(builder, (Part *)parts->data, parts->len);
-    for (size_t i = 0; i < parts->len && run_continues(builder->planner->run); i++)
-        plan_part(builder, &g_array_index(parts, Part, i));
+    plan_parts(builder, (Part *)parts->data, parts->len);
     for (size_t i = 0; i < lifted->len && run_continues(builder->planner->run); i++)
         plan_lifted(builder, &g_array_index(lifted, Lifted, i));
 }

@@ -247,28 +247,28 @@ Builder plan_select(const Builder *outer, const Pattern *pattern, Repeats repeat
     return builder;
 }
 
-static Source plan_collected(const Builder *outer, const Pattern *pattern)
+JoinStep *plan_join_with(Builder *builder, Builder *source, VariableSet variables)
 {
-    Repeats repeats = outer->repeats == REPEATS_IGNORED ? REPEATS_IGNORED : REPEATS_EXACT;
-    Source source = {.variables = set_list(outer->arena, builder_facts(outer, pattern)->possible)};
-    if (pattern->kind == PATTERN_SELECT) {
-        source.builder = plan_select(outer, pattern, repeats);
-    } else {
-        source.builder = builder_start(outer, repeats);
-        plan_pattern(&source.builder, pattern);
-    }
-    add_variables_step(&source.builder, &collect_class, source.variables);
-    return source;
+    Variables columns = set_list(builder->arena, variables);
+    add_variables_step(source, &collect_class, columns);
+    return join_source(builder, &(Source){*source, columns, NULL});
 }
 
 JoinStep *plan_table(Builder *builder, const Pattern *pattern)
 {
     if (pattern->kind == PATTERN_VALUES)
         return plan_values(builder, pattern);
-    Source source =
-        pattern->kind == PATTERN_GROUP ? plan_group(builder, pattern) : plan_collected(builder, pattern);
+    if (pattern->kind == PATTERN_GROUP) {
+        Source source = plan_group(builder, pattern);
+        return join_source(builder, &source);
+    }
+    Repeats repeats = builder->repeats == REPEATS_IGNORED ? REPEATS_IGNORED : REPEATS_EXACT;
+    bool is_select = pattern->kind == PATTERN_SELECT;
+    Builder source = is_select ? plan_select(builder, pattern, repeats) : builder_start(builder, repeats);
+    if (!is_select)
+        plan_pattern(&source, pattern);
     /* People expect a subquery's order to reach GROUP_CONCAT, or the result. */
-    if (pattern->kind == PATTERN_SELECT && pattern->select.order_count && builder_is_at_start(builder))
+    if (is_select && pattern->select.order_count && builder_is_at_start(builder))
         builder->root->is_serial = true;
-    return join_source(builder, &source);
+    return plan_join_with(builder, &source, builder_facts(builder, pattern)->possible);
 }
