@@ -1,7 +1,10 @@
 """SERVICE: what we send, what we make of the reply, and where a server lets it go."""
 
 import json
+import os
+import re
 import threading
+from pathlib import Path
 
 import pyoxigraph as ox
 import pytest
@@ -10,6 +13,7 @@ from support.endpoint import Answer, Call, Remote
 from support.server import Server
 
 PREFIX = "PREFIX : <urn:x:> "
+NO_QUARANTINE = os.environ.get("ASAN_OPTIONS", "") + ":quarantine_size_mb=0"
 ONE_ROW = json.dumps({"head": {"vars": ["x"]}, "results": {"bindings": [{"x": {"type": "bnode", "value": "b"}}]}})
 
 
@@ -76,6 +80,27 @@ def test_the_remote_gets_the_prefixes_and_base_it_needs(select, remote):
     assert select(f"BASE <http://base.example/> SELECT (1 AS ?x) {{ SERVICE <{url}> {{ gptkb:A :p <z> }} }}") == ["1"]
     assert select(f"SELECT (1 AS ?x) {{ SERVICE <{url}> {{ gptkb:A :p :y }} }}") == ["1"]
     assert "BASE" not in remote.calls[1].query
+
+
+def test_json_of_any_layout_is_read(select, remote):
+    bindings = [{"x": {"type": "literal", "value": "]}"}}, {}]
+    results = {"distinct": False, "n": 1, "bindings": bindings, "link": None}
+    document = json.dumps({"bindings": [1], "results": results, "head": {"bindings": [2]}, "n": 2.5}, indent=1)
+    query = "SELECT ?x {{ SERVICE <{}> {{ ?x ?p ?o }} }}".format
+    assert select(query(remote.serve("/whole", Answer(document + "\n")))) == ["", "]}"]
+    for end in range(0, len(document), 11):
+        assert "cut off" in select(query(remote.serve("/part", Answer(document[:end]))), status=1)
+
+
+def test_a_large_reply_is_not_held_as_a_tree(gptkb, local, remote):
+    def peak_bytes(row_count):
+        url = remote.serve("/sparql", Answer(json.dumps({"results": {"bindings": [{}] * row_count}})))
+        with Server(gptkb, local, "--allow-service", url, env={**os.environ, "ASAN_OPTIONS": NO_QUARANTINE}) as server:
+            reply = server.query(f"SELECT (COUNT(*) AS ?n) {{ SERVICE <{url}> {{ ?x ?p ?o }} }}")
+            assert reply.rows == [{"n": str(row_count)}]
+            return int(re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{server.process.pid}/status").read_text())[1]) * 1024
+
+    assert peak_bytes(200_000) - peak_bytes(1) < 200_000 * 300
 
 
 def test_blank_nodes_of_two_replies_differ(select, remote):
