@@ -55,6 +55,9 @@ bool source_init(Source *source, Importer *importer, const char *path, GError **
     if (!format && g_strv_contains((const char *[]){"xlsx", "xls", "ods", NULL}, extension))
         return fail(error, ERROR_USAGE, "%s is a workbook; save its sheet as \"CSV UTF-8\", and load that",
                     path);
+    if (g_strv_contains((const char *[]){"bz2", "xz", "zip", "7z", "tar", "tgz", NULL}, extension))
+        return fail(error, ERROR_USAGE, "gptkb unpacks only .gz and .zst; unpack %s first, or pipe it to '-'",
+                    path);
     /* A pipe has no extension, and TriG includes Turtle and N-Triples. */
     if (!format && !find_format(source, *extension ? extension : "trig"))
         return fail(error, ERROR_USAGE,

@@ -122,6 +122,11 @@ def test_workbook_is_refused_with_advice(gptkb, kb):
     assert "CSV UTF-8" in load_text(gptkb, kb, "a.xlsx", "PK", status=2).stderr
 
 
+@pytest.mark.parametrize("name", ["a.nt.bz2", "a.ttl.XZ", "a.zip", "a.tar.gz"])
+def test_other_archives_are_refused_with_advice(gptkb, kb, name):
+    assert "unpacks only" in load_text(gptkb, kb, name, "x", status=2).stderr
+
+
 def test_failed_load_changes_nothing(gptkb, kb):
     load_text(gptkb, kb, "a.csv", CLEAN)
     load_text(gptkb, kb, "b.csv", "s,p,o\nA,b,C\n,b,C\n", status=1)

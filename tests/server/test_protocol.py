@@ -132,6 +132,12 @@ def test_graph_formats(server, media_type):
     assert [quad.object for quad in reply.quads] == [ox.Literal(900)]
 
 
+def test_packed_body_is_refused_by_name(server):
+    headers = {"Content-Type": "application/sparql-query", "Content-Encoding": "gzip"}
+    reply = server.request("POST", "/sparql", gzip.compress(HEAT.encode()), headers)
+    assert reply.status == 415 and "Content-Encoding" in reply.text
+
+
 def test_dataset_comes_from_the_url_of_a_post(server):
     reply = server.request(
         "POST", "/sparql?default-graph-uri=http://example.org/north", f"query={quote(HEAT)}", {"Content-Type": FORM}

@@ -135,6 +135,11 @@ static bool call_handler(Response *response, GError **error)
     Exchange *exchange = response->exchange;
     if (exchange->cancelled)
         return fail(error, ERROR_CANCELLED, "the request was cancelled");
+    const char *coding =
+        evhttp_find_header(evhttp_request_get_input_headers(exchange->http), "Content-Encoding");
+    if (coding && g_ascii_strcasecmp(coding, "identity") != 0)
+        return response_refuse(response, STATUS_UNSUPPORTED_MEDIA_TYPE, error,
+                               "the body must not be packed; send it without a Content-Encoding");
     const HttpServerOptions *options = &exchange->traffic->options;
     g_autoptr(Request) request = request_new(exchange->http, error);
     return request && options->handle(options->context, request, response, error) &&
