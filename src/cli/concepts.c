@@ -8,6 +8,7 @@
 #include "elicit/concepts/steering.h"
 #include "elicit/concepts/stored.h"
 #include "elicit/prose.h"
+#include "kb/folder.h"
 
 #include <stdio.h>
 
@@ -15,7 +16,7 @@ enum { DEFAULT_DEPTH = 3, DEFAULT_THRESHOLD = 20, NOT_GIVEN = G_MININT };
 
 static struct {
     int max_depth, threshold;
-    gboolean pairwise;
+    gboolean pairwise, no_model;
     char *steering_file, *prompt_folder;
     GStrv outputs;
     GPtrArray *instructions;
@@ -44,6 +45,8 @@ static const GOptionEntry options[] = {
      "How many of 100 listings must start with a token; lower finds more (20)", "N"},
     {"pairwise", 0, 0, G_OPTION_ARG_NONE, &given.pairwise,
      "Compare concepts only two at a time, as the paper does", NULL},
+    {"no-model", 0, 0, G_OPTION_ARG_NONE, &given.no_model,
+     "Ask nothing, though the KB or the environment names a model", NULL},
     STEERING("reject", "Remove a concept for good, with what lies only below it", "NAME"),
     STEERING("close", "Add nothing more directly below a concept", "NAME"),
     STEERING("rename", "Give a concept another name", "'NAME -> NEW'"),
@@ -120,29 +123,33 @@ static bool apply_changes(Hierarchy *hierarchy, GError **error)
     return true;
 }
 
-/* Without a model in the options, a hierarchy that exists is only steered and shown. */
-static bool change(Mining *mining, const char *seed, bool has_model, GError **error)
+static bool grow(Mining *mining, Hierarchy *hierarchy, GError **error)
 {
-    bool is_new = false;
+    if (!hierarchy_grow(hierarchy, mining->inquiry, given.pairwise, mining->path, error))
+        return false;
+    mining_report(mining);
+    return true;
+}
+
+static bool change(Mining *mining, const char *seed, GError **error)
+{
+    bool is_new = false, has_model = !given.no_model && mining_has_model(mining);
     if ((has_model || has_changes()) && !mining_lock(mining, error))
         return false;
     g_autoptr(Hierarchy) hierarchy = load(mining, seed, &is_new, error);
     if (!hierarchy || !apply_changes(hierarchy, error))
         return false;
-    bool asks = has_model || is_new;
-    if (asks && !mining_connect(mining, given.prompt_folder, error))
-        return false;
-    if ((is_new || has_changes()) && !hierarchy_save(hierarchy, mining->path, error))
-        return false;
-    if (asks && !hierarchy_grow(hierarchy, mining->inquiry, given.pairwise, mining->path, error))
-        return false;
-    if (asks)
-        mining_report(mining);
-    return true;
+    if (is_new && given.no_model)
+        return fail(error, ERROR_NOT_FOUND, "%s has no hierarchy below %s", mining->path, seed);
+    g_autoptr(GPtrArray) frontier = hierarchy_frontier(hierarchy);
+    bool asks = (has_model || is_new) && frontier->len;
+    return (!asks || mining_connect(mining, given.prompt_folder, error)) &&
+           (!(is_new || has_changes()) || hierarchy_save(hierarchy, mining->path, error)) &&
+           (!asks || grow(mining, hierarchy, error));
 }
 
 /* Table 1 of the paper. */
-static void print_statistics(Hierarchy *hierarchy)
+static void print_statistics(Hierarchy *hierarchy, const Spending *spending)
 {
     g_autoptr(GPtrArray) frontier = hierarchy_frontier(hierarchy);
     unsigned count = hierarchy->concepts->len, edges = 0, inserted = 0, deeper = 0, synonyms = 0;
@@ -168,8 +175,8 @@ static void print_statistics(Hierarchy *hierarchy)
         {"dismissed", g_hash_table_size(hierarchy->dismissed), 0},
         {"direct subsumptions", edges, 0},
         {"  found by insertion", inserted, 0},
-        {"questions per concept", hierarchy->questions / count, 1},
-        {"dollars", hierarchy->dollars, 4},
+        {"questions per concept", (double)spending->requests / count, 1},
+        {"dollars", spending->dollars, 4},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(rows); i++)
         printf("%-22s%10.*f\n", rows[i].title, rows[i].decimals, rows[i].value);
@@ -190,9 +197,14 @@ static bool export(Hierarchy *hierarchy, const Vocabulary *vocabulary, const cha
 static bool show(const Mining *mining, const char *seed, GError **error)
 {
     g_autoptr(Hierarchy) hierarchy = load(mining, seed, &(bool){0}, error);
-    if (!hierarchy)
+    g_autoptr(Ledger) reader = NULL;
+    if (!hierarchy || (!mining->ledger && !kb_find_ledger(mining->path, &reader, error)))
         return false;
-    print_statistics(hierarchy);
+    Ledger *ledger = mining->ledger ? mining->ledger : reader;
+    Spending spending = {0};
+    if (ledger && !concept_spending(ledger, hierarchy->seed, &spending, error))
+        return false;
+    print_statistics(hierarchy, &spending);
     for (GStrv path = given.outputs; path && *path; path++)
         if (!export(hierarchy, mining->vocabulary, *path, error))
             return false;
@@ -207,12 +219,11 @@ bool command_concepts(int argc, char **argv, GError **error)
         .arguments = "KB SEED",
         .summary =
             "Builds a hierarchy of the concepts below SEED, in a named graph, and prints its statistics.",
-        .description =
-            "Run it again with a model to go on. Without one, it only steers, counts and exports.\n\n"
-            "Examples:\n"
-            "  gptkb concepts kb Goats --model gpt-4.1-mini --budget 1\n"
-            "  gptkb concepts kb Goats --reject 'Show Goats' --move 'Boer -> Meat Goats'\n"
-            "  gptkb concepts kb Goats -o goats.owl -o goats.dot",
+        .description = "Run it again to go on. With no model, it only steers, counts and exports.\n\n"
+                       "Examples:\n"
+                       "  gptkb concepts kb Goats --model gpt-4.1-mini --budget 1\n"
+                       "  gptkb concepts kb Goats --reject 'Show Goats' --move 'Boer -> Meat Goats'\n"
+                       "  gptkb concepts kb Goats -o goats.owl -o goats.dot",
         .min_arguments = 2,
         .max_arguments = 2,
         .options = options,
@@ -226,6 +237,5 @@ bool command_concepts(int argc, char **argv, GError **error)
     g_auto(Mining) mining = {0};
     return check_options(seed->str, error) &&
            mining_open(&mining, arguments[0], STORE_CREATE, &model->settings, error) &&
-           change(&mining, seed->str, model_is_given(&model->settings), error) &&
-           show(&mining, seed->str, error);
+           change(&mining, seed->str, error) && show(&mining, seed->str, error);
 }

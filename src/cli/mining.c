@@ -27,9 +27,12 @@ void mining_clear(Mining *mining)
     store_close(mining->store);
 }
 
-bool model_is_given(const ModelSettings *given)
+bool mining_has_model(const Mining *mining)
 {
-    return given->addresses || given->model || given->replay_file || given->batch_folder;
+    const ModelSettings *model = &mining->plan->model;
+    const char *address = g_getenv("OPENAI_BASE_URL");
+    return model->addresses || model->model || model->replay_file || model->batch_folder ||
+           (address && *address);
 }
 
 bool mining_lock(Mining *mining, GError **error)

@@ -21,8 +21,8 @@ bool mining_open(Mining *mining, const char *path, StoreMode mode, const ModelSe
 void mining_clear(Mining *mining);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Mining, mining_clear)
 
-/* Whether the options name a model. */
-bool model_is_given(const ModelSettings *given);
+/* Whether the options, the KB or the environment name a model. */
+bool mining_has_model(const Mining *mining);
 
 /* Keeps out other commands that ask. */
 bool mining_lock(Mining *mining, GError **error);

@@ -57,6 +57,22 @@ bool ledger_spending(Ledger *ledger, const char *task, Spending *spending, GErro
     return sql_each(select, read_spending, spending, error);
 }
 
+bool ledger_spending_on(Ledger *ledger, const char *task_start, const char *subject_start, Spending *spending,
+                        GError **error)
+{
+    g_autoptr(sqlite3_stmt) select = sql_prepare(
+        ledger_database(ledger),
+        "SELECT count(*), sum(outcome = 0), sum(dollars IS NULL), sum(input_tokens), sum(cached_tokens),"
+        "  sum(output_tokens), total(dollars) FROM answer "
+        "WHERE prompt IN (SELECT id FROM prompt WHERE instr(task, ?) = 1) AND instr(subject, ?) = 1",
+        error);
+    if (!select)
+        return false;
+    sql_bind_string(select, 1, task_start);
+    sql_bind_string(select, 2, subject_start);
+    return sql_each(select, read_spending, spending, error);
+}
+
 /* Each gives a row for a fault. Being one statement, each sees one snapshot of a running crawl. */
 static const char *const fault_queries[] = {
     "SELECT * FROM pragma_integrity_check WHERE integrity_check != 'ok'",

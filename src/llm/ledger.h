@@ -65,6 +65,10 @@ GArray *ledger_accounts(Ledger *ledger, GError **error);
 /* The sum of the accounts of `task`, or of all if it is NULL. */
 bool ledger_spending(Ledger *ledger, const char *task, Spending *spending, GError **error);
 
+/* The same for the tasks and subjects that start so. It reads every answer. */
+bool ledger_spending_on(Ledger *ledger, const char *task_start, const char *subject_start, Spending *spending,
+                        GError **error);
+
 /* Reads everything. Fails with ERROR_CORRUPT if the file, a checksum, the numbering or the totals are wrong.
  */
 bool ledger_check(Ledger *ledger, GError **error);

@@ -113,6 +113,14 @@ def test_a_stopped_run_goes_on_without_asking_twice(gptkb, kb, model, grow):
     assert len({str(body) for body in model.bodies}) == len(model.bodies)
 
 
+def test_a_model_from_the_environment_is_asked_unless_told_not_to(gptkb, kb, model):
+    env = model.env | {"OPENAI_BASE_URL": model.url}
+    gptkb("concepts", kb, "Goats", "--max-depth", 1, env=env)
+    assert statistics(gptkb("concepts", kb, "Goats", "--max-depth", 3, "--no-model", env=env))["still to explore"] == 3
+    gptkb("concepts", kb, "Goats", env=env)
+    assert edges_of(gptkb, kb) == EDGES
+
+
 def test_a_replay_gives_the_same_hierarchy(gptkb, kb, grow, tmp_path):
     grow()
     gptkb("status", kb, "--export", tmp_path / "recording.jsonl")

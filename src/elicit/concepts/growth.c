@@ -181,7 +181,6 @@ bool hierarchy_grow(Hierarchy *hierarchy, Inquiry *inquiry, bool is_pairwise, co
         if (!parents->len)
             return true;
         g_ptr_array_set_size(parents, (gint)MIN(parents->len, WAVE_SIZE));
-        InquiryTally before = inquiry_tally(inquiry);
         GDestroyNotify free_array = (GDestroyNotify)g_ptr_array_unref;
         g_auto(Wave) wave = {hierarchy, inserter_new(hierarchy, is_pairwise),
                              g_hash_table_new_full(NULL, NULL, NULL, free_array),
@@ -189,15 +188,12 @@ bool hierarchy_grow(Hierarchy *hierarchy, Inquiry *inquiry, bool is_pairwise, co
                              g_ptr_array_new_with_free_func(candidate_free)};
         if (!play_wave(&wave, parents, inquiry, error))
             return false;
-        InquiryTally after = inquiry_tally(inquiry);
-        if (after.stop != STOP_FINISHED)
+        if (inquiry_tally(inquiry).stop != STOP_FINISHED)
             return true;
         for (guint i = 0; i < parents->len; i++) {
             Concept *parent = parents->pdata[i];
             parent->is_explored = !parent->has_failed;
         }
-        hierarchy->questions += (double)(after.questions - before.questions);
-        hierarchy->dollars += after.dollars - before.dollars;
         if (!hierarchy_save(hierarchy, path, error))
             return false;
     }

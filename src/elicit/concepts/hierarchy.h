@@ -24,7 +24,6 @@ typedef struct {
     GHashTable *by_key;               /* of any of a concept's names */
     GHashTable *dismissed, *rejected; /* key to name: by verification, and by a person */
     unsigned max_depth, threshold;
-    double questions, dollars;
 } Hierarchy;
 
 /* A set of concepts. */

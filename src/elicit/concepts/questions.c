@@ -60,3 +60,9 @@ Choice ask_is_subconcept(Errand *errand, const Concept *seed, const Concept *sub
 {
     return topic_choose(errand, &subconcept_form, (Topic){seed, sub, .other = super});
 }
+
+bool concept_spending(Ledger *ledger, const Concept *seed, Spending *spending, GError **error)
+{
+    g_autofree char *subject_start = g_strconcat(seed->name, " | ", NULL);
+    return ledger_spending_on(ledger, "concepts-", subject_start, spending, error);
+}

@@ -17,5 +17,8 @@ const Heard *topic_try(Errand *errand, const Form *form, Topic topic, unsigned s
 const char *topic_ask(Errand *errand, const Form *form, Topic topic);
 Choice topic_choose(Errand *errand, const Form *form, Topic topic);
 
+/* What all questions about the hierarchy of `seed` have taken. */
+bool concept_spending(Ledger *ledger, const Concept *seed, Spending *spending, GError **error);
+
 /* The fourth question of verification, which insertion asks too. */
 Choice ask_is_subconcept(Errand *errand, const Concept *seed, const Concept *sub, const Concept *super);

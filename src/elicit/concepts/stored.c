@@ -93,8 +93,6 @@ Hierarchy *hierarchy_read(Txn *txn, const Vocabulary *vocabulary, const char *se
     g_autoptr(NamedGraph) graph = hierarchy_graph(txn, vocabulary, hierarchy->seed->name);
     hierarchy->max_depth = (unsigned)named_graph_number(graph, graph->iri, "gptkbp:explorationDepth");
     hierarchy->threshold = (unsigned)named_graph_number(graph, graph->iri, "gptkbp:frequencyThreshold");
-    hierarchy->questions = named_graph_number(graph, graph->iri, "gptkbp:questionsAsked");
-    hierarchy->dollars = named_graph_number(graph, graph->iri, "gptkbp:dollarsSpent");
     read_name_set(graph, "gptkbp:dismissedName", hierarchy->dismissed);
     read_name_set(graph, "gptkbp:rejectedName", hierarchy->rejected);
 
@@ -159,8 +157,6 @@ static void replace_graph(NamedGraph *graph, void *context)
     named_graph_add_text(graph, graph->iri, "gptkbp:seedConcept", hierarchy->seed->name);
     named_graph_add_number(graph, graph->iri, "gptkbp:explorationDepth", hierarchy->max_depth);
     named_graph_add_number(graph, graph->iri, "gptkbp:frequencyThreshold", hierarchy->threshold);
-    named_graph_add_number(graph, graph->iri, "gptkbp:questionsAsked", hierarchy->questions);
-    named_graph_add_number(graph, graph->iri, "gptkbp:dollarsSpent", hierarchy->dollars);
     add_name_set(graph, "gptkbp:dismissedName", hierarchy->dismissed);
     add_name_set(graph, "gptkbp:rejectedName", hierarchy->rejected);
     for (guint i = 0; i < hierarchy->concepts->len; i++)
