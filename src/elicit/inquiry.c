@@ -11,6 +11,8 @@ typedef struct {
     const Form *form;
     char *subject;
     char *turns[MAX_TURNS + 1];
+    GStrv values;
+    bool needs_correction;
     unsigned sample;
     GSList *waiters;
 } Asked;
@@ -40,16 +42,17 @@ struct Inquiry {
     GQueue woken;
 };
 
-static void clear_turns(Asked *asked)
+static void clear_wording(Asked *asked)
 {
     for (size_t i = 0; i < MAX_TURNS; i++)
         g_clear_pointer(&asked->turns[i], g_free);
+    g_clear_pointer(&asked->values, g_strfreev);
 }
 
 static void asked_free(void *data)
 {
     Asked *asked = data;
-    clear_turns(asked);
+    clear_wording(asked);
     g_slist_free(asked->waiters);
     g_free(asked->heard.text);
     g_free(asked->heard.logprobs);
@@ -97,11 +100,13 @@ static char *load_prompt(Inquiry *inquiry, const char *name, const char *const *
     return inquiry->error ? NULL : prompt_load(inquiry->prompt_folder, name, values, &inquiry->error);
 }
 
-static bool fits(const Form *form, const char *text)
+static bool fits(const Asked *asked, const char *text)
 {
+    const Form *form = asked->form;
     if (form->yes)
         return prose_choice(text, form->yes, form->no) != NULL;
-    return !form->usable || form->usable(text);
+    return (!form->usable || form->usable(text)) &&
+           (!form->is_apt || form->is_apt(text, asked->turns[0], (const char *const *)asked->values));
 }
 
 /* `wrong` is the answer that this question asks to have corrected, or NULL. */
@@ -113,7 +118,10 @@ static Asked *find_or_queue(Errand *errand, const Form *form, const char *subjec
     Asked *asked = g_hash_table_lookup(inquiry->by_key, key);
     if (!asked) {
         asked = g_new(Asked, 1);
-        *asked = (Asked){.form = form, .subject = g_strdup(subject), .sample = sample};
+        *asked = (Asked){.form = form,
+                         .subject = g_strdup(subject),
+                         .values = g_strdupv((char **)values),
+                         .sample = sample};
         asked->turns[0] = load_prompt(inquiry, form->task.name, values);
         if (wrong) {
             asked->turns[1] = g_strdup(*wrong ? wrong : "(nothing)");
@@ -133,7 +141,7 @@ static const Asked *settle(Errand *errand, const Form *form, const char *subject
                            unsigned sample)
 {
     const Asked *first = find_or_queue(errand, form, subject, values, sample, NULL);
-    if (!first || first->heard.problem || fits(form, first->heard.text))
+    if (!first || !first->needs_correction)
         return first;
     return find_or_queue(errand, form, subject, values, CORRECTION_SAMPLE, first->heard.text);
 }
@@ -226,7 +234,7 @@ static bool is_usable(void *context, const Question *question, const Answer *ans
 {
     const Asked *asked = ((Inquiry *)context)->asked->pdata[question->tag];
     g_autofree char *text = asked->turns[1] ? text_of_answer(asked->form, answer) : NULL;
-    return !text || fits(asked->form, text);
+    return !text || fits(asked, text);
 }
 
 static bool take_answer(void *context, const Question *question, const Answer *answer,
@@ -237,7 +245,9 @@ static bool take_answer(void *context, const Question *question, const Answer *a
     asked->heard = (Heard){text_of_answer(asked->form, answer), g_strdup(answer->logprobs), NULL};
     if (answer->outcome != OUTCOME_ANSWERED)
         asked->heard.problem = g_strdup(answer->problem ? answer->problem : "there is no answer");
-    clear_turns(asked);
+    else
+        asked->needs_correction = !fits(asked, asked->heard.text);
+    clear_wording(asked);
     inquiry->tally.questions += answer->outcome != OUTCOME_UNRECORDED;
     inquiry->tally.dollars += answer->dollars;
     for (const GSList *link = asked->waiters; link; link = link->next)

@@ -17,21 +17,30 @@
 /* Pairs of a placeholder and its text. */
 #define VALUES(...) ((const char *const[]){__VA_ARGS__, NULL})
 
-/* A kind of question. Its prompt has the task's name. With neither check, any answer will do. */
+/* A kind of question. Its prompt has the task's name. With no check, any answer will do. */
 typedef struct {
     Task task;
     bool (*usable)(const char *text);
+    /* A further check of a usable answer: whether it is about what was asked, not about an example. */
+    bool (*is_apt)(const char *text, const char *prompt, const char *const *values);
     const char *yes, *no; /* the two words of a choice, in lower case */
 } Form;
 
-#define TEXT_FORM(title, room, check)                                                                        \
+/* Even for one word, since a local model may think first. */
+enum { ANSWER_TOKENS = 1024 };
+
+#define STEADY_TASK(title, is_short)                                                                         \
     {                                                                                                        \
-        .task = {.name = title, .parameters = STEADY_PARAMETERS, .max_tokens = room}, .usable = check        \
+        .name = title, .parameters = STEADY_PARAMETERS, .max_tokens = ANSWER_TOKENS, .may_be_cut = is_short  \
     }
+#define APT_FORM(title, check, aptness)                                                                      \
+    {                                                                                                        \
+        STEADY_TASK(title, false), .usable = check, .is_apt = aptness                                        \
+    }
+#define TEXT_FORM(title, check) APT_FORM(title, check, NULL)
 #define CHOICE_FORM(title, first, second)                                                                    \
     {                                                                                                        \
-        .task = {.name = title, .parameters = STEADY_PARAMETERS, .max_tokens = 16, .may_be_cut = true},      \
-        .yes = first, .no = second                                                                           \
+        STEADY_TASK(title, true), .yes = first, .no = second                                                 \
     }
 
 /* It lives as long as the Inquiry. */

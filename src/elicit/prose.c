@@ -108,7 +108,8 @@ bool prose_is_name(const char *text)
 
 bool prose_is_none(const char *text)
 {
-    static const char *const nothings[] = {"", "-", "–", "—", "none", "n/a", "etc", "not applicable"};
+    static const char *const nothings[] = {"",    "-",   "–",    "—",      "none",
+                                           "n/a", "etc", "more", "others", "not applicable"};
     for (size_t i = 0; i < G_N_ELEMENTS(nothings); i++)
         if (g_ascii_strcasecmp(text, nothings[i]) == 0)
             return true;

@@ -106,7 +106,7 @@ def test_the_direction_question_settles_a_false_synonym(gptkb, kb, model, grow):
 
 
 def test_a_stopped_run_goes_on_without_asking_twice(gptkb, kb, model, grow):
-    assert "higher --budget" in grow("--budget", "0.002").stderr
+    assert "higher --budget" in grow("--budget", "0.004").stderr
     assert model.bodies
     grow("--budget", "1")
     assert edges_of(gptkb, kb) == EDGES

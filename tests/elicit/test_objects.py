@@ -5,7 +5,10 @@ import pytest
 from support.mining import ObjectModel, read_table, select
 
 TABLE = {
-    ("Violin",): ("body: F\nstrings: F\nmute: T", "1. body: wood\n2. strings: gut, nylon, and/or steel\n3. mute: rubber"),
+    ("Violin",): (
+        "body: F\nstrings: F\nmute: T",
+        "1. body: wood\n2. strings: gut, nylon, and/or steel\n3. mute: rubber",
+    ),
     ("Aglet",): ("-: F", "plastic or metal"),
     ("Spoon",): ("bowl: F\nhandle: F", "steel"),
     ("Chair", "Stool"): ("seat: F\nlegs: F", "1. seat: wood and leather\n2. legs: wood"),
@@ -76,6 +79,15 @@ def test_an_unusable_answer_is_corrected_or_fails_its_item(gptkb, kb, model, min
     assert "failed: Violin (objects-few-subtypes)" in mine("Violin", "Aglet").stderr
     assert dumped(gptkb, kb) == {("Aglet",): ("-: F", "brass")}
     assert model.counts["few-subtypes"] == 1 + 4
+
+
+@pytest.mark.parametrize(
+    ("question", "copied"), [("few-subtypes", "1. Stovetop kettle: body, spout"), ("few-materials", "1. tray: steel")]
+)
+def test_a_copy_of_an_example_is_no_answer(gptkb, kb, model, mine, question, copied):
+    model.overrides[question, "Violin"] = lambda _: copied
+    assert f"failed: Violin (objects-{question})" in mine("Violin").stderr
+    assert not dumped(gptkb, kb)
 
 
 def test_each_pass_of_the_filter_drops_nouns(gptkb, kb, model, mine, tmp_path):

@@ -16,10 +16,10 @@ static bool has_direction(const char *text)
     return strstr(text, "[[") && strstr(strstr(text, "[["), "]]");
 }
 
-static const Form screen_forms[] = {[UPWARD] = TEXT_FORM("concepts-broader", 128, has_numbers),
-                                    [DOWNWARD] = TEXT_FORM("concepts-narrower", 128, has_numbers)};
+static const Form screen_forms[] = {[UPWARD] = TEXT_FORM("concepts-broader", has_numbers),
+                                    [DOWNWARD] = TEXT_FORM("concepts-narrower", has_numbers)};
 static const Form synonym_form = CHOICE_FORM("concepts-synonym", "yes", "no");
-static const Form direction_form = TEXT_FORM("concepts-direction", 128, has_direction);
+static const Form direction_form = TEXT_FORM("concepts-direction", has_direction);
 
 /* `above` has all ancestors of its members and `below` all descendants, and they never meet.
  * So whatever the model says, linking them makes no cycle. */

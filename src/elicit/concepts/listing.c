@@ -31,13 +31,13 @@ static const Form logprobs_form =
     FIRST_TOKEN_FORM("concepts-logprobs", "{\"temperature\":1,\"top_logprobs\":20}");
 static const Form sample_form = FIRST_TOKEN_FORM(
     "concepts-sample", "{\"temperature\":" G_STRINGIFY(TEMPERATURE) ",\"top_p\":" G_STRINGIFY(TOP_P) "}");
-static const Form listing_form = TEXT_FORM("concepts-listing", 512, prose_has_names);
-static const Form continuation_form = TEXT_FORM("concepts-continuation", 512, prose_has_names);
-static const Form description_form = TEXT_FORM("concepts-description", 1536, has_description);
+static const Form listing_form = TEXT_FORM("concepts-listing", prose_has_names);
+static const Form continuation_form = TEXT_FORM("concepts-continuation", prose_has_names);
+static const Form description_form = TEXT_FORM("concepts-description", has_description);
 static const Form instance_form = CHOICE_FORM("concepts-instance", "subcategory", "instance");
 static const Form part_form = CHOICE_FORM("concepts-part", "subcategory", "part");
 static const Form domain_form = CHOICE_FORM("concepts-domain", "yes", "no");
-static const Form renaming_form = TEXT_FORM("concepts-renaming", 64, is_one_name);
+static const Form renaming_form = TEXT_FORM("concepts-renaming", is_one_name);
 
 typedef struct {
     char token[MAX_TOKEN_BYTES];

@@ -3,6 +3,9 @@
 
 #include "elicit/prose.h"
 
+/* The places of two texts among a question's values. */
+enum { OBJECT_VALUE = 1, LIST_VALUE = 5 };
+
 static const char *ask_about(Errand *errand, const Form *form, const Object *object, const char *list)
 {
     g_autofree char *path = g_strjoinv(" > ", (char **)object->path);
@@ -93,11 +96,40 @@ static bool has_subtypes(const char *text)
     return objects->len > 0;
 }
 
+/* Small models repeat the prompt's examples. That is right only for an item that is among them. */
+static bool has_own_subtypes(const char *text, const char *prompt, const char *const *values)
+{
+    const char *item = values[OBJECT_VALUE], *mention = strcasestr(prompt, item);
+    if (mention && strcasestr(mention + 1, item))
+        return true;
+    g_autoptr(GPtrArray) objects = objects_new();
+    read_subtypes(text, item, objects);
+    for (guint i = 0; i < objects->len; i++) {
+        const Object *object = objects->pdata[i];
+        if (!object->path[1] || !strstr(prompt, object_name(object)))
+            return true;
+    }
+    return false;
+}
+
+static bool has_the_listed_parts(const char *text, const char *prompt G_GNUC_UNUSED,
+                                 const char *const *values)
+{
+    g_autoptr(Object) object = object_new(NULL, "");
+    object_read_parts(object, values[LIST_VALUE]);
+    guint listed = object->parts->len, answered = 0;
+    object_read_materials(object, text);
+    for (guint i = 0; i < listed; i++)
+        answered += object_part(object, i)->materials != NULL;
+    /* A good answer may still split or respell some. */
+    return answered > 0 && 3 * answered >= listed;
+}
+
 void ask_few_shot(Errand *errand, const char *item, GPtrArray *objects)
 {
-    static const Form subtypes_form = TEXT_FORM("objects-few-subtypes", 1024, has_subtypes);
-    static const Form parts_form = TEXT_FORM("objects-few-materials", 768, has_part_materials);
-    static const Form whole_form = TEXT_FORM("objects-few-whole", 128, has_whole_materials);
+    static const Form subtypes_form = APT_FORM("objects-few-subtypes", has_subtypes, has_own_subtypes);
+    static const Form parts_form = APT_FORM("objects-few-materials", NULL, has_the_listed_parts);
+    static const Form whole_form = TEXT_FORM("objects-few-whole", has_whole_materials);
     g_autoptr(Object) whole = object_new(NULL, item);
     const char *text = ask_about(errand, &subtypes_form, whole, "");
     if (text)
@@ -123,8 +155,8 @@ static bool has_names_or_none(const char *text)
 static GPtrArray *ask_subtypes(Errand *errand, const Object *object)
 {
     static const Form exists_form = CHOICE_FORM("objects-has-subtypes", "yes", "no");
-    static const Form list_form = TEXT_FORM("objects-subtypes", 384, has_names_or_none);
-    static const Form common_form = TEXT_FORM("objects-common-subtypes", 384, has_names_or_none);
+    static const Form list_form = TEXT_FORM("objects-subtypes", has_names_or_none);
+    static const Form common_form = TEXT_FORM("objects-common-subtypes", has_names_or_none);
     bool exists = choose_about(errand, &exists_form, object) == CHOICE_YES;
     const char *text = exists ? ask_about(errand, &list_form, object, "") : NULL;
     GPtrArray *names = prose_names(text ? text : "");
@@ -146,9 +178,9 @@ static void ask_composition(Errand *errand, Object *object)
 {
     static const Form parts_form = CHOICE_FORM("objects-has-parts", "yes", "no");
     static const Form uniform_form = CHOICE_FORM("objects-is-uniform", "yes", "no");
-    static const Form step_5a = TEXT_FORM("objects-whole-materials", 128, has_whole_materials);
-    static const Form step_5b = TEXT_FORM("objects-uniform-materials", 384, has_parts_and_materials);
-    static const Form step_5c = TEXT_FORM("objects-part-materials", 768, has_part_materials);
+    static const Form step_5a = TEXT_FORM("objects-whole-materials", has_whole_materials);
+    static const Form step_5b = TEXT_FORM("objects-uniform-materials", has_parts_and_materials);
+    static const Form step_5c = TEXT_FORM("objects-part-materials", has_part_materials);
     Choice has_parts = choose_about(errand, &parts_form, object);
     Choice is_uniform =
         has_parts == CHOICE_YES ? choose_about(errand, &uniform_form, object) : CHOICE_UNKNOWN;
