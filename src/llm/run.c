@@ -11,9 +11,10 @@ enum {
     TICK_MICROSECONDS = 100000,
     /* Keeps a round short when the ledger or a recording has every answer. */
     MAX_QUESTIONS_A_ROUND = 2000,
-    /* A reply keeps its place until its round is durable. So a volley is taken in small rounds: the first
-     * places are then in use again at once, and the next volley comes spread out. */
-    MAX_REPLIES_A_ROUND = 64,
+    /* See replies_a_round(). */
+    SMALL_ROUND_REPLIES = 64,
+    ROUND_GROWTH_REPLIES = 16,
+    LULL_MICROSECONDS = 20000,
     /* How long a run that is stopping waits for answers that are already paid for. */
     INTERRUPTED_SECONDS = 30,
     FAILED_SECONDS = 5,
@@ -158,12 +159,20 @@ static bool ask(Run *run, GError **error)
     return batches_step(run->batches, error);
 }
 
+/* A reply keeps its place until its round is durable. So a volley is taken in small rounds: the first places
+ * are then in use again at once, and the next volley comes spread out. If replies come without a lull, we are
+ * the slower side, and larger rounds spare commits. */
+static size_t replies_a_round(const Run *run)
+{
+    return MAX(SMALL_ROUND_REPLIES, run->replies_since_lull / ROUND_GROWTH_REPLIES);
+}
+
 static bool record(Run *run, GError **error)
 {
     /* A batch's results are in front, and all go into the transaction that closes it. */
-    size_t count = 0;
-    for (Job *job; count < MAX_REPLIES_A_ROUND && (job = g_queue_pop_head(&run->arrived));) {
-        count += !job->is_batched;
+    size_t last = run->replies_since_lull + replies_a_round(run);
+    for (Job *job; run->replies_since_lull < last && (job = g_queue_pop_head(&run->arrived));) {
+        run->replies_since_lull += !job->is_batched;
         run->is_hurried = true;
         if (!attempts_record(job, error))
             return false;
@@ -216,8 +225,11 @@ static void await_work(Run *run)
     struct event *tick = evtimer_new(run->events, on_tick, &is_due);
     evtimer_add(tick, &(struct timeval){.tv_usec = TICK_MICROSECONDS});
     event_base_loop(run->events, EVLOOP_NONBLOCK | EVLOOP_ONCE);
+    int64_t start = g_get_monotonic_time();
     while (!is_due && !run->is_hurried && !run->arrived.length)
         event_base_loop(run->events, EVLOOP_ONCE);
+    if (g_get_monotonic_time() - start > LULL_MICROSECONDS)
+        run->replies_since_lull = 0;
     event_free(tick);
 }
 

@@ -67,15 +67,16 @@ struct Run {
     Batches *batches;
     GHashTable *jobs; /* all of them, owned */
     GQueue ready, arrived, suspects, settled;
-    int64_t sent;           /* counts requests, or batches */
-    int64_t last_success;   /* the latest of them that was answered */
-    double reserved;        /* the most that what is in flight can cost */
-    bool is_exhausted;      /* the task had no question when last asked */
-    bool is_over_budget;    /* the first of `ready` does not fit, in this round */
-    bool is_hurried;        /* the next round has work without any event */
-    bool is_task_broken;    /* a callback failed, so none is called again */
-    int64_t stopping_since; /* the monotonic time from which nothing is sent, or 0 */
-    GError *error;          /* the first cause of stopping */
+    int64_t sent;              /* counts requests, or batches */
+    int64_t last_success;      /* the latest of them that was answered */
+    size_t replies_since_lull; /* to live requests, since the loop last had to wait */
+    double reserved;           /* the most that what is in flight can cost */
+    bool is_exhausted;         /* the task had no question when last asked */
+    bool is_over_budget;       /* the first of `ready` does not fit, in this round */
+    bool is_hurried;           /* the next round has work without any event */
+    bool is_task_broken;       /* a callback failed, so none is called again */
+    int64_t stopping_since;    /* the monotonic time from which nothing is sent, or 0 */
+    GError *error;             /* the first cause of stopping */
 };
 
 /* asker.c */
