@@ -45,7 +45,7 @@ static const Setting question_settings[] = {
     SETTING_MODEL,        SETTING_PROMPTS,  SETTING_FACTS_PROMPT,    SETTING_ENTITIES_PROMPT, SETTING_TOPIC,
     SETTING_TOPIC_PROMPT, SETTING_LANGUAGE, SETTING_LANGUAGE_PROMPT, SETTING_TEMPERATURE};
 
-/* How the model is reached. A new address or a replay starts these afresh. */
+/* How the model is reached. Giving an address or a replay starts these afresh. */
 static const Setting connection_settings[] = {SETTING_LLM,   SETTING_API,       SETTING_EXTRA,
                                               SETTING_BATCH, SETTING_BATCH_DIR, SETTING_PARALLEL};
 
