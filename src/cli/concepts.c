@@ -1,6 +1,7 @@
 #include "base/compress.h"
 #include "base/output_file.h"
 #include "cli/command.h"
+#include "cli/list_file.h"
 #include "cli/mining.h"
 #include "cli/model_options.h"
 #include "elicit/concepts/growth.h"
@@ -115,7 +116,7 @@ static bool apply_changes(Hierarchy *hierarchy, GError **error)
         hierarchy->max_depth = (unsigned)given.max_depth;
     if (given.threshold != NOT_GIVEN)
         hierarchy->threshold = (unsigned)given.threshold;
-    if (given.steering_file && !read_entries(given.steering_file, follow, hierarchy, error))
+    if (given.steering_file && !list_file_read(given.steering_file, follow, hierarchy, error))
         return false;
     for (guint i = 0; i < given.instructions->len; i++)
         if (!hierarchy_steer(hierarchy, given.instructions->pdata[i], error))
@@ -154,11 +155,12 @@ static void print_statistics(Hierarchy *hierarchy, const Spending *spending)
     g_autoptr(GPtrArray) frontier = hierarchy_frontier(hierarchy);
     unsigned count = hierarchy->concepts->len, edges = 0, inserted = 0, deeper = 0, synonyms = 0;
     for (guint i = 0; i < count; i++) {
-        Concept *concept = hierarchy->concepts->pdata[i];
-        edges += concept->parents->len;
-        inserted += concept->parents->len - (g_ptr_array_find(concept->parents, concept->origin, NULL) != 0);
-        deeper += concept->depth > hierarchy->max_depth;
-        synonyms += concept->synonyms->len;
+        Concept *category = hierarchy->concepts->pdata[i];
+        edges += category->parents->len;
+        inserted +=
+            category->parents->len - (g_ptr_array_find(category->parents, category->origin, NULL) != 0);
+        deeper += category->depth > hierarchy->max_depth;
+        synonyms += category->synonyms->len;
     }
     const struct {
         const char *title;
@@ -214,7 +216,7 @@ static bool show(const Mining *mining, const char *seed, GError **error)
 bool command_concepts(int argc, char **argv, GError **error)
 {
     g_autoptr(ModelOptions) model = model_options_new();
-    g_autoptr(GPtrArray) instructions = given.instructions = g_ptr_array_new_with_free_func(g_free);
+    given.instructions = g_ptr_array_new_with_free_func(g_free);
     const Usage usage = {
         .arguments = "KB SEED",
         .summary =

@@ -1,6 +1,5 @@
 #include "cli/mining.h"
 
-#include "import/lines.h"
 #include "kb/folder.h"
 
 #include <stdio.h>
@@ -67,20 +66,4 @@ void mining_report(Mining *mining)
                 tally.failures);
     if (tally.stop != STOP_FINISHED)
         fprintf(stderr, "%s\n", stops[tally.stop]);
-}
-
-bool read_entries(const char *path, EntrySink sink, void *context, GError **error)
-{
-    g_autoptr(Lines) lines = lines_open(path, path, error);
-    g_autoptr(GString) entry = g_string_new(NULL);
-    while (lines && lines_advance(lines, error)) {
-        if (!lines->line.data)
-            return true;
-        if (label_clean(entry, lines->line).length && entry->str[0] != '#' &&
-            !sink(context, entry->str, error)) {
-            g_prefix_error(error, "%s:%" G_GUINT64_FORMAT ": ", path, lines->number);
-            return false;
-        }
-    }
-    return false;
 }

@@ -1,4 +1,4 @@
-/* What `concepts` and `objects` share: a KB, the model that is asked, and files with one entry a line. */
+/* What `concepts` and `objects` share: a KB, and the model that is asked. */
 #pragma once
 
 #include "elicit/crawl/plan.h"
@@ -32,9 +32,3 @@ bool mining_connect(Mining *mining, const char *prompt_folder, GError **error);
 
 /* Ends the progress, and says why the inquiry stopped early and how many items failed. */
 void mining_report(Mining *mining);
-
-/* Takes one clean line that is neither empty nor a # comment. */
-typedef bool (*EntrySink)(void *context, const char *entry, GError **error);
-
-/* The sink's error gets the file's name and the line's number. */
-bool read_entries(const char *path, EntrySink sink, void *context, GError **error);

@@ -1,5 +1,6 @@
 #include "base/output_file.h"
 #include "cli/command.h"
+#include "cli/list_file.h"
 #include "cli/mining.h"
 #include "cli/model_options.h"
 #include "elicit/objects/methods.h"
@@ -53,7 +54,7 @@ static bool gather_names(GStrv typed, GPtrArray *names, GError **error)
     for (; *typed; typed++)
         if (!add_name(&list, *typed, error))
             return false;
-    return !given.list_file || (read_entries(given.list_file, add_name, &list, error) &&
+    return !given.list_file || (list_file_read(given.list_file, add_name, &list, error) &&
                                 (names->len || fail(error, ERROR_USAGE, "%s has no names", given.list_file)));
 }
 

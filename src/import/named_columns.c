@@ -56,6 +56,9 @@ static bool send_row(const CsvRecord *record, const Header *header, CellSink sin
         is_blank &= !*cells[i];
         is_repeat &= g_ascii_strcasecmp(cells[i], header->names[i]) == 0;
     }
+    if (!is_blank && record->ends->len < header->width)
+        return fail(error, ERROR_SYNTAX, "the row has %u of the header's %zu cells", record->ends->len,
+                    header->width);
     return is_blank || is_repeat || sink(context, cells, error);
 }
 

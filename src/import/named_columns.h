@@ -3,7 +3,7 @@
 
 #include "import/lines.h"
 
-/* Takes a row's cells, in the order of the names. One that the row lacks is empty. */
+/* Takes a row's cells, in the order of the names. */
 typedef bool (*CellSink)(void *context, char **cells, GError **error);
 
 /* Whether one of the first lines is a header with all these names, which end in NULL. It reads them. */

@@ -165,6 +165,23 @@ def test_steering_needs_no_model(gptkb, kb, grow, option, value, gone, new):
     assert edges_of(gptkb, kb) == EDGES - edges(gone) | edges(new)
 
 
+def test_a_later_listing_leaves_a_moved_concept_where_it_is(gptkb, kb, model, grow):
+    model.overrides["existence", "Show Goats"] = lambda _: "Perhaps"
+    grow()
+    model.overrides.clear()
+    grow("--move", "Boer -> Dairy Goats", "--retry-failed")
+    edges = edges_of(gptkb, kb)
+    assert ("Pygmy", "Show Goats") in edges
+    assert {parent for child, parent in edges if child == "Boer"} == {"Dairy Goats"}
+
+
+def test_instructions_that_build_on_each_other_can_be_given_again(gptkb, kb, grow):
+    grow()
+    for _ in range(2):
+        grow("--rename", "Red Boer -> Red", "--merge", "Red -> Boer")
+    assert edges_of(gptkb, kb) == EDGES - {("Red Boer", "Boer")}
+
+
 def test_wrong_steering_changes_nothing(gptkb, kb, grow):
     grow()
     for options, cause in [

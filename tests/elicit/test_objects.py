@@ -100,10 +100,11 @@ def test_each_pass_of_the_filter_drops_nouns(gptkb, kb, model, mine, tmp_path):
     assert dumped(gptkb, kb).keys() == {("Aglet",)}
 
 
-def test_a_bad_row_is_named_and_nothing_is_loaded(gptkb, kb, tmp_path):
+@pytest.mark.parametrize(("row", "cause"), [("Mug;-;Tall;-;clay", "no subtype"), ("```", "1 of the header's 5 cells")])
+def test_a_bad_row_is_named_and_nothing_is_loaded(gptkb, kb, tmp_path, row, cause):
     path = tmp_path / "objects.csv"
-    path.write_text("My objects\nItem;Subtype;Subsubtype;Optionality;Response\nCup;;;-;clay\n\nMug;-;Tall;-;clay\n")
-    assert "objects.csv:5: the row has no subtype" in gptkb("load", kb, path, status=1).stderr
+    path.write_text(f"My objects\nItem;Subtype;Subsubtype;Optionality;Response\nCup;;;-;clay\n\n{row}\n")
+    assert f"objects.csv:5: the row has {cause}" in gptkb("load", kb, path, status=1).stderr
     assert not kb.exists()
 
 

@@ -10,7 +10,7 @@
 enum { WAVE_SIZE = 256 };
 
 typedef struct {
-    Concept *concept;
+    Concept *category;
     bool is_repeat; /* the hierarchy or an earlier candidate has its name */
     bool is_inserted;
     Choice verdict;
@@ -28,7 +28,7 @@ static void candidate_free(void *data)
 {
     Candidate *candidate = data;
     if (!candidate->is_inserted)
-        concept_free(candidate->concept);
+        concept_free(candidate->category);
     g_free(candidate);
 }
 
@@ -46,20 +46,20 @@ GPtrArray *hierarchy_frontier(Hierarchy *hierarchy)
     g_autoptr(GPtrArray) concepts = hierarchy_by_depth(hierarchy);
     GPtrArray *frontier = g_ptr_array_new();
     for (guint i = 0; i < concepts->len; i++) {
-        Concept *concept = concepts->pdata[i];
-        if (concept->depth < hierarchy->max_depth && !concept->is_explored && !concept->is_closed &&
-            !concept->has_failed)
-            g_ptr_array_add(frontier, concept);
+        Concept *category = concepts->pdata[i];
+        if (category->depth < hierarchy->max_depth && !category->is_explored && !category->is_closed &&
+            !category->has_failed)
+            g_ptr_array_add(frontier, category);
     }
     return frontier;
 }
 
-static void list(Errand *errand, void *concept, void *context)
+static void list(Errand *errand, void *category, void *context)
 {
     Wave *wave = context;
-    GPtrArray *listed = list_subconcepts(errand, wave->hierarchy, concept);
+    GPtrArray *listed = list_subconcepts(errand, wave->hierarchy, category);
     if (listed)
-        g_hash_table_insert(wave->listings, concept, listed);
+        g_hash_table_insert(wave->listings, category, listed);
 }
 
 static void gather_candidates(Wave *wave, const GPtrArray *parents)
@@ -71,10 +71,10 @@ static void gather_candidates(Wave *wave, const GPtrArray *parents)
         parent->has_failed = !listed;
         for (guint k = 0; listed && k < listed->len; k++) {
             Candidate *candidate = g_new0(Candidate, 1);
-            Concept *concept = candidate->concept = listed->pdata[k];
-            concept->origin = parent;
-            candidate->is_repeat = !g_hash_table_add(keys, prose_key(concept->name)) ||
-                                   concept_named(wave->hierarchy, concept->name);
+            Concept *category = candidate->category = listed->pdata[k];
+            category->origin = parent;
+            candidate->is_repeat = !g_hash_table_add(keys, prose_key(category->name)) ||
+                                   concept_named(wave->hierarchy, category->name);
             g_ptr_array_add(wave->candidates, candidate);
         }
     }
@@ -82,11 +82,11 @@ static void gather_candidates(Wave *wave, const GPtrArray *parents)
 
 static void verify(Errand *errand, Candidate *candidate, const Hierarchy *hierarchy)
 {
-    Concept *concept = candidate->concept;
-    if (!name_set_has(hierarchy->rejected, concept->name))
-        candidate->verdict = verify_subconcept(errand, hierarchy->seed, concept, concept->origin);
+    Concept *category = candidate->category;
+    if (!name_set_has(hierarchy->rejected, category->name))
+        candidate->verdict = verify_subconcept(errand, hierarchy->seed, category, category->origin);
     /* By now it may have another name. */
-    if (name_set_has(hierarchy->rejected, concept->name))
+    if (name_set_has(hierarchy->rejected, category->name))
         candidate->verdict = CHOICE_UNKNOWN;
 }
 
@@ -99,18 +99,18 @@ static void verify_new(Errand *errand, void *item, void *context)
 
 static bool is_newcomer(const Wave *wave, const Candidate *candidate)
 {
-    return candidate->verdict == CHOICE_YES && !concept_named(wave->hierarchy, candidate->concept->name);
+    return candidate->verdict == CHOICE_YES && !concept_named(wave->hierarchy, candidate->category->name);
 }
 
 static void group_newcomers(Wave *wave)
 {
     for (guint i = 0; i < wave->candidates->len; i++) {
         const Candidate *candidate = wave->candidates->pdata[i];
-        Concept *origin = candidate->concept->origin;
+        Concept *origin = candidate->category->origin;
         if (!g_hash_table_contains(wave->newcomers, origin))
             g_hash_table_insert(wave->newcomers, origin, g_ptr_array_new());
         if (is_newcomer(wave, candidate))
-            g_ptr_array_add(g_hash_table_lookup(wave->newcomers, origin), candidate->concept);
+            g_ptr_array_add(g_hash_table_lookup(wave->newcomers, origin), candidate->category);
     }
 }
 
@@ -121,9 +121,9 @@ static void prepare(Errand *errand, void *item, void *context)
     if (!is_newcomer(wave, candidate))
         return;
     g_autoptr(GPtrArray) siblings =
-        g_ptr_array_copy(g_hash_table_lookup(wave->newcomers, candidate->concept->origin), NULL, NULL);
-    g_ptr_array_remove(siblings, candidate->concept);
-    inserter_prepare(&wave->inserter, errand, candidate->concept, siblings);
+        g_ptr_array_copy(g_hash_table_lookup(wave->newcomers, candidate->category->origin), NULL, NULL);
+    g_ptr_array_remove(siblings, candidate->category);
+    inserter_prepare(&wave->inserter, errand, candidate->category, siblings);
 }
 
 /* A known concept was listed below another. */
@@ -138,16 +138,16 @@ static void insert(Errand *errand, void *item, void *context)
 {
     Wave *wave = context;
     Candidate *candidate = item;
-    Concept *concept = candidate->concept;
-    if (candidate->is_repeat && !candidate->verdict && !concept_named(wave->hierarchy, concept->name))
+    Concept *category = candidate->category;
+    if (candidate->is_repeat && !candidate->verdict && !concept_named(wave->hierarchy, category->name))
         verify(errand, candidate, wave->hierarchy);
-    Concept *known = concept_named(wave->hierarchy, concept->name);
+    Concept *known = concept_named(wave->hierarchy, category->name);
     if (known)
-        relink(errand, wave->hierarchy, known, concept->origin);
+        relink(errand, wave->hierarchy, known, category->origin);
     else if (candidate->verdict == CHOICE_NO)
-        name_set_add(wave->hierarchy->dismissed, concept->name);
+        name_set_add(wave->hierarchy->dismissed, category->name);
     else if (candidate->verdict == CHOICE_YES)
-        candidate->is_inserted = inserter_insert(&wave->inserter, errand, concept);
+        candidate->is_inserted = inserter_insert(&wave->inserter, errand, category);
 }
 
 /* Its origin stays unexplored, so that --retry-failed comes back to it. */
@@ -155,7 +155,7 @@ static void give_up(void *item, void *context G_GNUC_UNUSED)
 {
     Candidate *candidate = item;
     candidate->verdict = CHOICE_UNKNOWN;
-    candidate->concept->origin->has_failed = true;
+    candidate->category->origin->has_failed = true;
 }
 
 static bool play_wave(Wave *wave, GPtrArray *parents, Inquiry *inquiry, GError **error)

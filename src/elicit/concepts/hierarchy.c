@@ -6,27 +6,27 @@
 
 Concept *concept_new(const char *name, const char *description)
 {
-    Concept *concept = g_new(Concept, 1);
-    *concept = (Concept){.name = g_strdup(name),
-                         .description = g_strdup(description),
-                         .synonyms = g_ptr_array_new_with_free_func(g_free),
-                         .former_names = g_ptr_array_new_with_free_func(g_free),
-                         .parents = g_ptr_array_new(),
-                         .children = g_ptr_array_new()};
-    return concept;
+    Concept *category = g_new(Concept, 1);
+    *category = (Concept){.name = g_strdup(name),
+                          .description = g_strdup(description),
+                          .synonyms = g_ptr_array_new_with_free_func(g_free),
+                          .former_names = g_ptr_array_new_with_free_func(g_free),
+                          .parents = g_ptr_array_new(),
+                          .children = g_ptr_array_new()};
+    return category;
 }
 
-void concept_free(Concept *concept)
+void concept_free(Concept *category)
 {
-    if (!concept)
+    if (!category)
         return;
-    g_free(concept->name);
-    g_free(concept->description);
-    g_ptr_array_unref(concept->synonyms);
-    g_ptr_array_unref(concept->former_names);
-    g_ptr_array_unref(concept->parents);
-    g_ptr_array_unref(concept->children);
-    g_free(concept);
+    g_free(category->name);
+    g_free(category->description);
+    g_ptr_array_unref(category->synonyms);
+    g_ptr_array_unref(category->former_names);
+    g_ptr_array_unref(category->parents);
+    g_ptr_array_unref(category->children);
+    g_free(category);
 }
 
 Concepts *concepts_new(void)
@@ -34,18 +34,18 @@ Concepts *concepts_new(void)
     return g_hash_table_new(NULL, NULL);
 }
 
-void concepts_add_ancestors(Concepts *set, Concept *concept)
+void concepts_add_ancestors(Concepts *set, Concept *category)
 {
-    if (g_hash_table_add(set, concept))
-        for (guint i = 0; i < concept->parents->len; i++)
-            concepts_add_ancestors(set, concept->parents->pdata[i]);
+    if (g_hash_table_add(set, category))
+        for (guint i = 0; i < category->parents->len; i++)
+            concepts_add_ancestors(set, category->parents->pdata[i]);
 }
 
-void concepts_add_descendants(Concepts *set, Concept *concept)
+void concepts_add_descendants(Concepts *set, Concept *category)
 {
-    if (g_hash_table_add(set, concept))
-        for (guint i = 0; i < concept->children->len; i++)
-            concepts_add_descendants(set, concept->children->pdata[i]);
+    if (g_hash_table_add(set, category))
+        for (guint i = 0; i < category->children->len; i++)
+            concepts_add_descendants(set, category->children->pdata[i]);
 }
 
 static int compare_names(const void *a, const void *b)
@@ -86,10 +86,10 @@ void concept_unlink(Concept *sub, Concept *super)
 
 static void unlink_from(void *key, void *value G_GNUC_UNUSED, void *above)
 {
-    Concept *concept = key;
-    for (guint i = concept->parents->len; i-- > 0;)
-        if (g_hash_table_contains(above, concept->parents->pdata[i]))
-            concept_unlink(concept, concept->parents->pdata[i]);
+    Concept *category = key;
+    for (guint i = category->parents->len; i-- > 0;)
+        if (g_hash_table_contains(above, category->parents->pdata[i]))
+            concept_unlink(category, category->parents->pdata[i]);
 }
 
 bool concept_link(Concept *sub, Concept *super)
@@ -136,25 +136,25 @@ Concept *concept_named(const Hierarchy *hierarchy, const char *name)
     return g_hash_table_lookup(hierarchy->by_key, key);
 }
 
-static void index_name(Hierarchy *hierarchy, Concept *concept, const char *name)
+static void index_name(Hierarchy *hierarchy, Concept *category, const char *name)
 {
     char *key = prose_key(name);
     g_hash_table_remove(hierarchy->dismissed, key);
-    g_hash_table_insert(hierarchy->by_key, key, concept);
+    g_hash_table_insert(hierarchy->by_key, key, category);
 }
 
-void hierarchy_add(Hierarchy *hierarchy, Concept *concept)
+void hierarchy_add(Hierarchy *hierarchy, Concept *category)
 {
-    g_ptr_array_add(hierarchy->concepts, concept);
-    index_name(hierarchy, concept, concept->name);
+    g_ptr_array_add(hierarchy->concepts, category);
+    index_name(hierarchy, category, category->name);
 }
 
-void hierarchy_add_name(Hierarchy *hierarchy, Concept *concept, GPtrArray *names, const char *name)
+void hierarchy_add_name(Hierarchy *hierarchy, Concept *category, GPtrArray *names, const char *name)
 {
     if (concept_named(hierarchy, name))
         return;
     g_ptr_array_add(names, g_strdup(name));
-    index_name(hierarchy, concept, name);
+    index_name(hierarchy, category, name);
 }
 
 static gboolean has_value(void *key G_GNUC_UNUSED, void *value, void *wanted)
@@ -162,17 +162,17 @@ static gboolean has_value(void *key G_GNUC_UNUSED, void *value, void *wanted)
     return value == wanted;
 }
 
-void hierarchy_remove(Hierarchy *hierarchy, Concept *concept)
+void hierarchy_remove(Hierarchy *hierarchy, Concept *category)
 {
     for (guint i = 0; i < hierarchy->concepts->len; i++) {
         Concept *other = hierarchy->concepts->pdata[i];
-        g_ptr_array_remove(other->parents, concept);
-        g_ptr_array_remove(other->children, concept);
-        if (other->origin == concept)
+        g_ptr_array_remove(other->parents, category);
+        g_ptr_array_remove(other->children, category);
+        if (other->origin == category)
             other->origin = NULL;
     }
-    g_hash_table_foreach_remove(hierarchy->by_key, has_value, concept);
-    g_ptr_array_remove(hierarchy->concepts, concept);
+    g_hash_table_foreach_remove(hierarchy->by_key, has_value, category);
+    g_ptr_array_remove(hierarchy->concepts, category);
 }
 
 void name_set_add(GHashTable *set, const char *name)
@@ -198,13 +198,13 @@ GPtrArray *hierarchy_by_depth(Hierarchy *hierarchy)
     GPtrArray *order = g_ptr_array_new();
     g_ptr_array_add(order, hierarchy->seed);
     for (guint i = 0; i < order->len; i++) {
-        Concept *concept = order->pdata[i];
-        concepts_sort(concept->parents);
-        concepts_sort(concept->children);
-        for (guint k = 0; k < concept->children->len; k++) {
-            Concept *child = concept->children->pdata[k];
+        Concept *category = order->pdata[i];
+        concepts_sort(category->parents);
+        concepts_sort(category->children);
+        for (guint k = 0; k < category->children->len; k++) {
+            Concept *child = category->children->pdata[k];
             if (g_hash_table_add(seen, child)) {
-                child->depth = concept->depth + 1;
+                child->depth = category->depth + 1;
                 g_ptr_array_add(order, child);
             }
         }

@@ -4,6 +4,7 @@
 #include <glib.h>
 #include <stdbool.h>
 
+/* Variables are named `category`, since clang-format takes "concept" for a keyword. */
 typedef struct Concept Concept;
 struct Concept {
     char *name;
@@ -31,13 +32,13 @@ typedef GHashTable Concepts;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Concepts, g_hash_table_unref)
 
 Concept *concept_new(const char *name, const char *description);
-void concept_free(Concept *concept);
+void concept_free(Concept *category);
 
 Concepts *concepts_new(void);
 
-/* These add `concept` too. What the set already has must be closed in the same direction. */
-void concepts_add_ancestors(Concepts *set, Concept *concept);
-void concepts_add_descendants(Concepts *set, Concept *concept);
+/* These add `category` too. What the set already has must be closed in the same direction. */
+void concepts_add_ancestors(Concepts *set, Concept *category);
+void concepts_add_descendants(Concepts *set, Concept *category);
 
 /* By name, so that no question depends on the order of memory. */
 GPtrArray *concepts_sorted(Concepts *set);
@@ -57,13 +58,13 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Hierarchy, hierarchy_free)
 Concept *concept_named(const Hierarchy *hierarchy, const char *name);
 
 /* Takes over a concept, which the caller then links. */
-void hierarchy_add(Hierarchy *hierarchy, Concept *concept);
+void hierarchy_add(Hierarchy *hierarchy, Concept *category);
 
 /* Adds `name` to `names`, which is the concept's synonyms or former names, unless it is taken. */
-void hierarchy_add_name(Hierarchy *hierarchy, Concept *concept, GPtrArray *names, const char *name);
+void hierarchy_add_name(Hierarchy *hierarchy, Concept *category, GPtrArray *names, const char *name);
 
 /* Frees the concept and its names. Its children may be left with no parent. */
-void hierarchy_remove(Hierarchy *hierarchy, Concept *concept);
+void hierarchy_remove(Hierarchy *hierarchy, Concept *category);
 
 /* For `dismissed` and `rejected`. */
 void name_set_add(GHashTable *set, const char *name);

@@ -26,7 +26,7 @@ static const Form direction_form = TEXT_FORM("concepts-direction", has_direction
 typedef struct {
     Inserter *inserter;
     Errand *errand;
-    Concept *concept;
+    Concept *category;
     Concepts *above, *below;
     Concept *synonym;
 } Search;
@@ -52,7 +52,7 @@ void inserter_clear(Inserter *inserter)
 
 static char *pair_key(const Search *search, const Concept *other, Direction direction)
 {
-    const Concept *pair[] = {search->concept, other};
+    const Concept *pair[] = {search->category, other};
     return g_strconcat(pair[direction]->name, "\n", pair[!direction]->name, NULL);
 }
 
@@ -71,7 +71,7 @@ static void screen_group(const Search *search, Concept **others, guint count, Di
                                description ? description : "");
         g_string_append_printf(names, "%s%s", i ? ", " : "", others[i]->name);
     }
-    const Topic topic = {search->inserter->hierarchy->seed, search->concept, NULL, list->str, names->str};
+    const Topic topic = {search->inserter->hierarchy->seed, search->category, NULL, list->str, names->str};
     const Heard *heard = topic_try(search->errand, &screen_forms[direction], topic, 0);
     if (!heard)
         return;
@@ -103,7 +103,7 @@ static GPtrArray *compare(const Search *search, GPtrArray *others, Direction dir
         screen(search, others, direction);
     GPtrArray *found = g_ptr_array_new();
     for (guint i = 0; i < others->len; i++) {
-        const Concept *pair[] = {search->concept, others->pdata[i]};
+        const Concept *pair[] = {search->category, others->pdata[i]};
         if ((inserter->is_pairwise || screened(search, pair[1], direction) == CHOICE_YES) &&
             ask_is_subconcept(search->errand, inserter->hierarchy->seed, pair[direction], pair[!direction]) ==
                 CHOICE_YES)
@@ -178,7 +178,7 @@ static GPtrArray *nearest(const Search *search, Direction direction)
 
 static bool top_search(Search *search)
 {
-    concepts_add_ancestors(search->above, search->concept->origin);
+    concepts_add_ancestors(search->above, search->category->origin);
     g_autoptr(Concepts) open = concepts_new();
     g_autoptr(GPtrArray) known = concepts_sorted(search->above);
     for (guint i = 0; i < known->len; i++)
@@ -186,17 +186,17 @@ static bool top_search(Search *search)
     return traverse(search, open, UPWARD);
 }
 
-static bool is_said_to_be_narrower(const char *text, const Concept *concept)
+static bool is_said_to_be_narrower(const char *text, const Concept *category)
 {
     const char *start = strstr(text, "[[") + strlen("[[");
     g_autofree char *first = g_strndup(start, (size_t)(strstr(start, "]]") - start));
-    return prose_is_same(first, concept->name);
+    return prose_is_same(first, category->name);
 }
 
 /* The new concept and `parent` each seem to be below the other. */
 static void settle_mutual(Search *search, Concept *parent)
 {
-    const Topic topic = {search->inserter->hierarchy->seed, search->concept, .other = parent};
+    const Topic topic = {search->inserter->hierarchy->seed, search->category, .other = parent};
     Choice is_synonym = topic_choose(search->errand, &synonym_form, topic);
     if (is_synonym == CHOICE_YES)
         search->synonym = parent;
@@ -218,9 +218,9 @@ static bool find_synonym(Search *search)
     return errand_is_answered(search->errand);
 }
 
-static gboolean is_outside(void *concept, void *value G_GNUC_UNUSED, void *set)
+static gboolean is_outside(void *category, void *value G_GNUC_UNUSED, void *set)
 {
-    return !g_hash_table_contains(set, concept);
+    return !g_hash_table_contains(set, category);
 }
 
 /* Only what is below all the parents can be below the new concept. */
@@ -245,28 +245,28 @@ static bool find_place(Search *search)
     return top_search(search) && find_synonym(search) && (search->synonym || bottom_search(search));
 }
 
-void inserter_prepare(Inserter *inserter, Errand *errand, Concept *concept, GPtrArray *new_siblings)
+void inserter_prepare(Inserter *inserter, Errand *errand, Concept *category, GPtrArray *new_siblings)
 {
-    g_auto(Search) search = {inserter, errand, concept, concepts_new(), concepts_new(), NULL};
+    g_auto(Search) search = {inserter, errand, category, concepts_new(), concepts_new(), NULL};
     if (find_place(&search))
         g_ptr_array_unref(compare(&search, new_siblings, UPWARD));
 }
 
-bool inserter_insert(Inserter *inserter, Errand *errand, Concept *concept)
+bool inserter_insert(Inserter *inserter, Errand *errand, Concept *category)
 {
-    g_auto(Search) search = {inserter, errand, concept, concepts_new(), concepts_new(), NULL};
+    g_auto(Search) search = {inserter, errand, category, concepts_new(), concepts_new(), NULL};
     if (!find_place(&search))
         return false;
     if (search.synonym) {
-        hierarchy_add_name(inserter->hierarchy, search.synonym, search.synonym->synonyms, concept->name);
+        hierarchy_add_name(inserter->hierarchy, search.synonym, search.synonym->synonyms, category->name);
         return false;
     }
     g_autoptr(GPtrArray) parents = nearest(&search, UPWARD), children = nearest(&search, DOWNWARD);
-    hierarchy_add(inserter->hierarchy, concept);
+    hierarchy_add(inserter->hierarchy, category);
     for (guint i = 0; i < parents->len; i++)
-        concept_link(concept, parents->pdata[i]);
+        concept_link(category, parents->pdata[i]);
     for (guint i = 0; i < children->len; i++)
         if (!((Concept *)children->pdata[i])->is_pinned)
-            concept_link(children->pdata[i], concept);
+            concept_link(children->pdata[i], category);
     return true;
 }

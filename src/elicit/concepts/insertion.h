@@ -18,9 +18,10 @@ Inserter inserter_new(Hierarchy *hierarchy, bool is_pairwise);
 void inserter_clear(Inserter *inserter);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Inserter, inserter_clear)
 
-/* Asks most of what inserting `concept` below its origin will take, and changes no hierarchy. So all new
+/* Asks most of what inserting `category` below its origin will take, and changes no hierarchy. So all new
  * concepts can ask at once, and then be inserted one by one with few further questions. */
-void inserter_prepare(Inserter *inserter, Errand *errand, Concept *concept, GPtrArray *new_siblings);
+void inserter_prepare(Inserter *inserter, Errand *errand, Concept *category, GPtrArray *new_siblings);
 
-/* Once the errand has its answers, makes `concept` a synonym, or hands it to the hierarchy and gives true. */
-bool inserter_insert(Inserter *inserter, Errand *errand, Concept *concept);
+/* Once the errand has its answers, makes `category` a synonym, or hands it to the hierarchy and gives true.
+ */
+bool inserter_insert(Inserter *inserter, Errand *errand, Concept *category);

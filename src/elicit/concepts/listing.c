@@ -174,11 +174,11 @@ static void describe(Errand *errand, Topic topic, char **names, guint count, GPt
         g_ptr_array_add(concepts, concept_new(names[i], find_description(lines, names[i])));
 }
 
-GPtrArray *list_subconcepts(Errand *errand, const Hierarchy *hierarchy, const Concept *concept)
+GPtrArray *list_subconcepts(Errand *errand, const Hierarchy *hierarchy, const Concept *category)
 {
-    const Topic bare = {hierarchy->seed, .concept = concept};
-    const Topic topic = {hierarchy->seed, concept,
-                         .other = concept->origin == hierarchy->seed ? NULL : concept->origin};
+    const Topic bare = {hierarchy->seed, .category = category};
+    const Topic topic = {hierarchy->seed, category,
+                         .other = category->origin == hierarchy->seed ? NULL : category->origin};
     Choice exists = topic_choose(errand, &existence_form, topic);
     if (exists != CHOICE_YES)
         return exists == CHOICE_NO ? g_ptr_array_new() : NULL;
@@ -206,7 +206,7 @@ static Choice check_kind(Errand *errand, Topic topic)
 static Choice check_place(Errand *errand, Topic topic, const Concept *parent)
 {
     Choice is_in_domain = topic_choose(errand, &domain_form, topic);
-    return is_in_domain == CHOICE_YES ? ask_is_subconcept(errand, topic.seed, topic.concept, parent)
+    return is_in_domain == CHOICE_YES ? ask_is_subconcept(errand, topic.seed, topic.category, parent)
                                       : is_in_domain;
 }
 
@@ -218,7 +218,7 @@ static Choice try_better_name(Errand *errand, const Concept *seed, Concept *cand
         return CHOICE_UNKNOWN;
     g_autoptr(GPtrArray) names = prose_names(text);
     const Concept renamed = {.name = names->pdata[0], .description = candidate->description};
-    const Topic topic = {seed, .concept = &renamed};
+    const Topic topic = {seed, .category = &renamed};
     Choice verdict = prose_is_same(renamed.name, candidate->name) ? CHOICE_NO : check_kind(errand, topic);
     if (verdict == CHOICE_YES)
         verdict = check_place(errand, topic, parent);
@@ -231,7 +231,7 @@ static Choice try_better_name(Errand *errand, const Concept *seed, Concept *cand
 
 Choice verify_subconcept(Errand *errand, const Concept *seed, Concept *candidate, const Concept *parent)
 {
-    const Topic topic = {seed, .concept = candidate};
+    const Topic topic = {seed, .category = candidate};
     Choice verdict = check_kind(errand, topic);
     if (verdict != CHOICE_YES)
         return verdict;

@@ -5,9 +5,9 @@
 
 enum { LISTING_SAMPLES = 100 };
 
-/* The described concepts that the model lists below `concept`, or NULL until the errand has its answers.
+/* The described concepts that the model lists below `category`, or NULL until the errand has its answers.
  * The array does not own them. */
-GPtrArray *list_subconcepts(Errand *errand, const Hierarchy *hierarchy, const Concept *concept);
+GPtrArray *list_subconcepts(Errand *errand, const Hierarchy *hierarchy, const Concept *category);
 
 /* Whether `candidate` belongs below `parent`. If it does only under a better name, it gets that name. */
 Choice verify_subconcept(Errand *errand, const Concept *seed, Concept *candidate, const Concept *parent);

@@ -18,7 +18,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Wording, wording_clear)
 static Wording wording_of(Topic topic)
 {
     GString *subject = g_string_new(topic.seed->name), *descriptions = g_string_new(NULL);
-    const Concept *mentioned[] = {topic.concept, topic.other};
+    const Concept *mentioned[] = {topic.category, topic.other};
     for (size_t i = 0; i < G_N_ELEMENTS(mentioned) && mentioned[i]; i++) {
         g_string_append_printf(subject, " | %s", mentioned[i]->name);
         if (mentioned[i]->description)
@@ -33,7 +33,7 @@ static Wording wording_of(Topic topic)
     return (Wording){subject,
                      descriptions,
                      lineage,
-                     {"seed", topic.seed->name, "concept", topic.concept->name, "other",
+                     {"seed", topic.seed->name, "concept", topic.category->name, "other",
                       (topic.other ? topic.other : topic.seed)->name, "extra", topic.extra ? topic.extra : "",
                       "descriptions", descriptions->str, "lineage", lineage->str}};
 }

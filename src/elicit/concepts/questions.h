@@ -7,7 +7,7 @@
 
 /* What one question is about. */
 typedef struct {
-    const Concept *seed, *concept;
+    const Concept *seed, *category;
     const Concept *other; /* or NULL */
     const char *extra;    /* more text for the prompt, or NULL */
     const char *detail;   /* what stands for it in the subject, or NULL */

@@ -6,26 +6,26 @@
 
 static Concept *find(const Hierarchy *hierarchy, const char *name, GError **error)
 {
-    Concept *concept = concept_named(hierarchy, name);
-    if (!concept)
+    Concept *category = concept_named(hierarchy, name);
+    if (!category)
         g_set_error(error, GPTKB_ERROR, ERROR_USAGE, "%s has no concept '%s'", hierarchy->seed->name, name);
-    return concept;
+    return category;
 }
 
 static Concept *find_below_seed(const Hierarchy *hierarchy, const char *name, GError **error)
 {
-    Concept *concept = find(hierarchy, name, error);
-    if (concept != hierarchy->seed)
-    return concept;
+    Concept *category = find(hierarchy, name, error);
+    if (category != hierarchy->seed)
+        return category;
     g_set_error(error, GPTKB_ERROR, ERROR_USAGE, "'%s' is the seed, which stays as it is", name);
     return NULL;
 }
 
-static GPtrArray *all_names(const Concept *concept)
+static GPtrArray *all_names(const Concept *category)
 {
     GPtrArray *names = g_ptr_array_new_with_free_func(g_free);
-    g_ptr_array_add(names, g_strdup(concept->name));
-    const GPtrArray *lists[] = {concept->synonyms, concept->former_names};
+    g_ptr_array_add(names, g_strdup(category->name));
+    const GPtrArray *lists[] = {category->synonyms, category->former_names};
     for (size_t list = 0; list < G_N_ELEMENTS(lists); list++)
         for (guint i = 0; i < lists[list]->len; i++)
             g_ptr_array_add(names, g_strdup(lists[list]->pdata[i]));
@@ -33,35 +33,35 @@ static GPtrArray *all_names(const Concept *concept)
 }
 
 /* What lies only below it goes with it. */
-static void reject_concept(Hierarchy *hierarchy, Concept *concept)
+static void reject_concept(Hierarchy *hierarchy, Concept *category)
 {
-    g_autoptr(GPtrArray) names = all_names(concept);
+    g_autoptr(GPtrArray) names = all_names(category);
     for (guint i = 0; i < names->len; i++)
         name_set_add(hierarchy->rejected, names->pdata[i]);
-    while (concept->children->len) {
-        Concept *child = concept->children->pdata[0];
-        concept_unlink(child, concept);
+    while (category->children->len) {
+        Concept *child = category->children->pdata[0];
+        concept_unlink(child, category);
         if (!child->parents->len)
             reject_concept(hierarchy, child);
     }
-    hierarchy_remove(hierarchy, concept);
+    hierarchy_remove(hierarchy, category);
 }
 
 static bool reject(Hierarchy *hierarchy, const char *name, const char *target G_GNUC_UNUSED, GError **error)
 {
-    Concept *concept = find_below_seed(hierarchy, name, error);
-    if (concept)
-        reject_concept(hierarchy, concept);
-    return concept != NULL;
+    Concept *category = find_below_seed(hierarchy, name, error);
+    if (category)
+        reject_concept(hierarchy, category);
+    return category != NULL;
 }
 
 static bool close_concept(Hierarchy *hierarchy, const char *name, const char *target G_GNUC_UNUSED,
                           GError **error)
 {
-    Concept *concept = find(hierarchy, name, error);
-    if (concept)
-    concept->is_closed = true;
-    return concept != NULL;
+    Concept *category = find(hierarchy, name, error);
+    if (category)
+        category->is_closed = true;
+    return category != NULL;
 }
 
 static void forget_name(GPtrArray *names, const char *name)
@@ -73,32 +73,35 @@ static void forget_name(GPtrArray *names, const char *name)
 
 static bool rename_concept(Hierarchy *hierarchy, const char *name, const char *target, GError **error)
 {
-    Concept *concept = find_below_seed(hierarchy, name, error), *owner = concept_named(hierarchy, target);
-    if (!concept)
+    Concept *category = find_below_seed(hierarchy, name, error), *owner = concept_named(hierarchy, target);
+    if (!category)
         return false;
-    if (owner && owner != concept)
+    if (owner && owner != category)
         return fail(error, ERROR_USAGE, "there is a concept '%s' already; merge them instead", target);
-    hierarchy_add_name(hierarchy, concept, concept->former_names, target);
-    g_ptr_array_add(concept->former_names, concept->name);
-    concept->name = g_strdup(target);
-    forget_name(concept->former_names, target);
-    forget_name(concept->synonyms, target);
+    /* It was done before, and a later instruction may have changed the name since. */
+    if (owner && !prose_is_same(name, category->name))
+        return true;
+    hierarchy_add_name(hierarchy, category, category->former_names, target);
+    g_ptr_array_add(category->former_names, category->name);
+    category->name = g_strdup(target);
+    forget_name(category->former_names, target);
+    forget_name(category->synonyms, target);
     return true;
 }
 
 static bool move(Hierarchy *hierarchy, const char *name, const char *target, GError **error)
 {
-    Concept *concept = find_below_seed(hierarchy, name, error);
-    Concept *parent = concept ? find(hierarchy, target, error) : NULL;
+    Concept *category = find_below_seed(hierarchy, name, error);
+    Concept *parent = category ? find(hierarchy, target, error) : NULL;
     if (!parent)
         return false;
-    if (concept_is_within(parent, concept))
+    if (concept_is_within(parent, category))
         return fail(error, ERROR_USAGE, "'%s' cannot go below '%s', which is within it", name, target);
-    while (concept->parents->len)
-        concept_unlink(concept, concept->parents->pdata[0]);
-    concept->origin = parent;
-    concept->is_pinned = true;
-    return concept_link(concept, parent);
+    while (category->parents->len)
+        concept_unlink(category, category->parents->pdata[0]);
+    category->origin = parent;
+    category->is_pinned = true;
+    return concept_link(category, parent);
 }
 
 static bool merge(Hierarchy *hierarchy, const char *name, const char *target, GError **error)
@@ -106,12 +109,13 @@ static bool merge(Hierarchy *hierarchy, const char *name, const char *target, GE
     Concept *kept = find(hierarchy, target, error);
     if (kept && kept == concept_named(hierarchy, name))
         return true;
-    Concept *concept = kept ? find_below_seed(hierarchy, name, error) : NULL;
-    if (!concept)
+    Concept *category = kept ? find_below_seed(hierarchy, name, error) : NULL;
+    if (!category)
         return false;
-    g_autoptr(GPtrArray) names = all_names(concept), parents = g_ptr_array_copy(concept->parents, NULL, NULL),
-                         children = g_ptr_array_copy(concept->children, NULL, NULL);
-    hierarchy_remove(hierarchy, concept);
+    g_autoptr(GPtrArray) names = all_names(category),
+                         parents = g_ptr_array_copy(category->parents, NULL, NULL),
+                         children = g_ptr_array_copy(category->children, NULL, NULL);
+    hierarchy_remove(hierarchy, category);
     for (guint i = 0; i < names->len; i++)
         hierarchy_add_name(hierarchy, kept, kept->synonyms, names->pdata[i]);
     /* A child that lies above `kept` cannot go below it, so each first gets the old parents. */

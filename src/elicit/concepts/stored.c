@@ -11,10 +11,10 @@ NamedGraph *hierarchy_graph(Txn *txn, const Vocabulary *vocabulary, const char *
     return named_graph_new(vocabulary, name, txn);
 }
 
-const char *concept_iri(NamedGraph *graph, const Hierarchy *hierarchy, const Concept *concept)
+const char *concept_iri(NamedGraph *graph, const Hierarchy *hierarchy, const Concept *category)
 {
-    const char *const path[] = {hierarchy->seed->name, concept->name};
-    return named_graph_node(graph, CONCEPT_KIND, path, concept == hierarchy->seed ? 1 : 2);
+    const char *const path[] = {hierarchy->seed->name, category->name};
+    return named_graph_node(graph, CONCEPT_KIND, path, category == hierarchy->seed ? 1 : 2);
 }
 
 /* ---- Reading ---- */
@@ -33,47 +33,47 @@ GPtrArray *hierarchy_seeds(Txn *txn, const Vocabulary *vocabulary)
 }
 
 static void read_names(NamedGraph *graph, const char *node, const char *predicate, Hierarchy *hierarchy,
-                       Concept *concept, GPtrArray *names)
+                       Concept *category, GPtrArray *names)
 {
     g_autoptr(GPtrArray) values = named_graph_values(graph, node, predicate);
     for (guint i = 0; i < values->len; i++)
-        hierarchy_add_name(hierarchy, concept, names, values->pdata[i]);
+        hierarchy_add_name(hierarchy, category, names, values->pdata[i]);
 }
 
 static Concept *read_concept(NamedGraph *graph, const char *node, Hierarchy *hierarchy)
 {
     const char *name = named_graph_value(graph, node, "rdfs:label");
-    Concept *concept = name ? concept_named(hierarchy, name) : NULL;
+    Concept *category = name ? concept_named(hierarchy, name) : NULL;
     if (!name)
         return NULL;
-    if (!concept)
-        hierarchy_add(hierarchy, concept = concept_new(name, NULL));
-    if (!concept->description)
-    concept->description = g_strdup(named_graph_value(graph, node, "rdfs:comment"));
-    concept->is_explored = named_graph_value(graph, node, "gptkbp:explored") != NULL;
-    concept->is_closed = named_graph_value(graph, node, "gptkbp:closed") != NULL;
-    concept->is_pinned = named_graph_value(graph, node, "gptkbp:pinned") != NULL;
-    read_names(graph, node, "skos:altLabel", hierarchy, concept, concept->synonyms);
-    read_names(graph, node, "skos:hiddenLabel", hierarchy, concept, concept->former_names);
-    return concept;
+    if (!category)
+        hierarchy_add(hierarchy, category = concept_new(name, NULL));
+    if (!category->description)
+        category->description = g_strdup(named_graph_value(graph, node, "rdfs:comment"));
+    category->is_explored = named_graph_value(graph, node, "gptkbp:explored") != NULL;
+    category->is_closed = named_graph_value(graph, node, "gptkbp:closed") != NULL;
+    category->is_pinned = named_graph_value(graph, node, "gptkbp:pinned") != NULL;
+    read_names(graph, node, "skos:altLabel", hierarchy, category, category->synonyms);
+    read_names(graph, node, "skos:hiddenLabel", hierarchy, category, category->former_names);
+    return category;
 }
 
 /* An update may have left a cycle or an orphan, which this mends. */
 static void read_links(NamedGraph *graph, const char *node, GHashTable *by_node, Concept *seed)
 {
-    Concept *concept = g_hash_table_lookup(by_node, node);
-    if (!concept || concept == seed)
+    Concept *category = g_hash_table_lookup(by_node, node);
+    if (!category || category == seed)
         return;
     const char *origin = named_graph_value(graph, node, "gptkbp:listedUnder");
-    concept->origin = origin ? g_hash_table_lookup(by_node, origin) : NULL;
+    category->origin = origin ? g_hash_table_lookup(by_node, origin) : NULL;
     g_autoptr(GPtrArray) parents = named_graph_values(graph, node, "rdfs:subClassOf");
     for (guint i = 0; i < parents->len; i++) {
         Concept *parent = g_hash_table_lookup(by_node, parents->pdata[i]);
         if (parent)
-            concept_link(concept, parent);
+            concept_link(category, parent);
     }
-    if (!concept->parents->len)
-        concept_link(concept, seed);
+    if (!category->parents->len)
+        concept_link(category, seed);
 }
 
 static void read_name_set(NamedGraph *graph, const char *predicate, GHashTable *set)
@@ -108,17 +108,17 @@ Hierarchy *hierarchy_read(Txn *txn, const Vocabulary *vocabulary, const char *se
 
 /* ---- Writing ---- */
 
-static void add_class(NamedGraph *graph, const Hierarchy *hierarchy, const Concept *concept)
+static void add_class(NamedGraph *graph, const Hierarchy *hierarchy, const Concept *category)
 {
-    const char *node = concept_iri(graph, hierarchy, concept);
+    const char *node = concept_iri(graph, hierarchy, category);
     named_graph_add_type(graph, node, "owl:Class");
-    named_graph_add_text(graph, node, "rdfs:label", concept->name);
-    named_graph_add_text(graph, node, "rdfs:comment", concept->description);
-    for (guint i = 0; i < concept->synonyms->len; i++)
-        named_graph_add_text(graph, node, "skos:altLabel", concept->synonyms->pdata[i]);
-    for (guint i = 0; i < concept->parents->len; i++)
+    named_graph_add_text(graph, node, "rdfs:label", category->name);
+    named_graph_add_text(graph, node, "rdfs:comment", category->description);
+    for (guint i = 0; i < category->synonyms->len; i++)
+        named_graph_add_text(graph, node, "skos:altLabel", category->synonyms->pdata[i]);
+    for (guint i = 0; i < category->parents->len; i++)
         named_graph_add_link(graph, node, "rdfs:subClassOf",
-                             concept_iri(graph, hierarchy, concept->parents->pdata[i]));
+                             concept_iri(graph, hierarchy, category->parents->pdata[i]));
 }
 
 static void add_ontology(NamedGraph *graph, Hierarchy *hierarchy)
@@ -129,17 +129,17 @@ static void add_ontology(NamedGraph *graph, Hierarchy *hierarchy)
         add_class(graph, hierarchy, concepts->pdata[i]);
 }
 
-static void add_concept_state(NamedGraph *graph, const Hierarchy *hierarchy, const Concept *concept)
+static void add_concept_state(NamedGraph *graph, const Hierarchy *hierarchy, const Concept *category)
 {
-    const char *node = concept_iri(graph, hierarchy, concept);
-    named_graph_add_flag(graph, node, "gptkbp:explored", concept->is_explored);
-    named_graph_add_flag(graph, node, "gptkbp:closed", concept->is_closed);
-    named_graph_add_flag(graph, node, "gptkbp:pinned", concept->is_pinned);
-    if (concept->origin)
+    const char *node = concept_iri(graph, hierarchy, category);
+    named_graph_add_flag(graph, node, "gptkbp:explored", category->is_explored);
+    named_graph_add_flag(graph, node, "gptkbp:closed", category->is_closed);
+    named_graph_add_flag(graph, node, "gptkbp:pinned", category->is_pinned);
+    if (category->origin)
         named_graph_add_link(graph, node, "gptkbp:listedUnder",
-                             concept_iri(graph, hierarchy, concept->origin));
-    for (guint i = 0; i < concept->former_names->len; i++)
-        named_graph_add_text(graph, node, "skos:hiddenLabel", concept->former_names->pdata[i]);
+                             concept_iri(graph, hierarchy, category->origin));
+    for (guint i = 0; i < category->former_names->len; i++)
+        named_graph_add_text(graph, node, "skos:hiddenLabel", category->former_names->pdata[i]);
 }
 
 static void add_name_set(NamedGraph *graph, const char *predicate, GHashTable *set)
@@ -198,17 +198,17 @@ bool hierarchy_write_dot(Hierarchy *hierarchy, Output *output, GError **error)
     output_string(output, "digraph {\n  rankdir=LR\n  node [shape=box, style=rounded]\n  edge [dir=back]\n");
     g_autoptr(GPtrArray) concepts = hierarchy_by_depth(hierarchy);
     for (guint i = 0; i < concepts->len; i++) {
-        const Concept *concept = concepts->pdata[i];
+        const Concept *category = concepts->pdata[i];
         output_string(output, "  ");
-        write_dot_string(output, concept->name);
+        write_dot_string(output, category->name);
         output_string(output, " [tooltip=");
-        write_dot_string(output, concept->description ? concept->description : concept->name);
+        write_dot_string(output, category->description ? category->description : category->name);
         output_string(output, "]\n");
-        for (guint k = 0; k < concept->parents->len; k++) {
+        for (guint k = 0; k < category->parents->len; k++) {
             output_string(output, "  ");
-            write_dot_string(output, ((Concept *)concept->parents->pdata[k])->name);
+            write_dot_string(output, ((Concept *)category->parents->pdata[k])->name);
             output_string(output, " -> ");
-            write_dot_string(output, concept->name);
+            write_dot_string(output, category->name);
             output_char(output, '\n');
         }
     }

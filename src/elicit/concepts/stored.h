@@ -20,7 +20,7 @@ Hierarchy *hierarchy_read(Txn *txn, const Vocabulary *vocabulary, const char *se
 /* Replaces its graph in the KB at `path`. */
 bool hierarchy_save(Hierarchy *hierarchy, const char *path, GError **error);
 
-const char *concept_iri(NamedGraph *graph, const Hierarchy *hierarchy, const Concept *concept);
+const char *concept_iri(NamedGraph *graph, const Hierarchy *hierarchy, const Concept *category);
 
 /* These flush `output`. */
 bool hierarchy_write_owl(Hierarchy *hierarchy, const Vocabulary *vocabulary, const RdfSyntax *syntax,

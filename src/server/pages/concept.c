@@ -22,23 +22,23 @@ typedef struct {
     int rows, columns;
 } Drawing;
 
-static Link link_to_concept(const Drawing *drawing, const Concept *concept)
+static Link link_to_concept(const Drawing *drawing, const Concept *category)
 {
     return mined_link(drawing->page, drawing->graph,
-                      concept_iri(drawing->graph, drawing->hierarchy, concept));
+                      concept_iri(drawing->graph, drawing->hierarchy, category));
 }
 
-static bool include(Drawing *drawing, Concept *concept)
+static bool include(Drawing *drawing, Concept *category)
 {
-    return !g_hash_table_contains(drawing->places, concept) &&
-           g_hash_table_insert(drawing->places, concept, arena_new(drawing->page->arena, Spot, 1));
+    return !g_hash_table_contains(drawing->places, category) &&
+           g_hash_table_insert(drawing->places, category, arena_new(drawing->page->arena, Spot, 1));
 }
 
-static void include_ancestors(Drawing *drawing, Concept *concept)
+static void include_ancestors(Drawing *drawing, Concept *category)
 {
-    if (include(drawing, concept))
-        for (guint i = 0; i < concept->parents->len; i++)
-            include_ancestors(drawing, concept->parents->pdata[i]);
+    if (include(drawing, category))
+        for (guint i = 0; i < category->parents->len; i++)
+            include_ancestors(drawing, category->parents->pdata[i]);
 }
 
 /* False if there is no room for all. */
@@ -46,62 +46,62 @@ static bool include_descendants(Drawing *drawing, Concept *top)
 {
     g_autoptr(GPtrArray) queue = g_ptr_array_copy(top->children, NULL, NULL);
     for (guint i = 0; i < queue->len; i++) {
-        Concept *concept = queue->pdata[i];
+        Concept *category = queue->pdata[i];
         if (g_hash_table_size(drawing->places) >= MAX_DRAWN)
             return false;
-        if (include(drawing, concept))
-            g_ptr_array_extend(queue, concept->children, NULL, NULL);
+        if (include(drawing, category))
+            g_ptr_array_extend(queue, category->children, NULL, NULL);
     }
     return true;
 }
 
-static int column_of(Drawing *drawing, const Concept *concept)
+static int column_of(Drawing *drawing, const Concept *category)
 {
-    Spot *place = g_hash_table_lookup(drawing->places, concept);
+    Spot *place = g_hash_table_lookup(drawing->places, category);
     if (!place || place->column)
         return place ? place->column : 0;
     place->column = 1;
-    for (guint i = 0; i < concept->parents->len; i++) {
-        int after_parent = column_of(drawing, concept->parents->pdata[i]) + 1;
+    for (guint i = 0; i < category->parents->len; i++) {
+        int after_parent = column_of(drawing, category->parents->pdata[i]) + 1;
         place->column = MAX(place->column, after_parent);
     }
     drawing->columns = MAX(drawing->columns, place->column);
     return place->column;
 }
 
-static void place_rows(Drawing *drawing, const Concept *concept)
+static void place_rows(Drawing *drawing, const Concept *category)
 {
-    Spot *place = g_hash_table_lookup(drawing->places, concept);
+    Spot *place = g_hash_table_lookup(drawing->places, category);
     if (!place || place->y)
         return;
     int first = drawing->rows;
-    for (guint i = 0; i < concept->children->len; i++)
-        place_rows(drawing, concept->children->pdata[i]);
+    for (guint i = 0; i < category->children->len; i++)
+        place_rows(drawing, category->children->pdata[i]);
     drawing->rows += drawing->rows == first;
     place->y = (first + drawing->rows) * ROW_HEIGHT / 2;
 }
 
-static int x_of(Drawing *drawing, const Concept *concept)
+static int x_of(Drawing *drawing, const Concept *category)
 {
-    return column_of(drawing, concept) * COLUMN_WIDTH - COLUMN_WIDTH / 2;
+    return column_of(drawing, category) * COLUMN_WIDTH - COLUMN_WIDTH / 2;
 }
 
-static void draw_concept(Drawing *drawing, const Concept *concept, bool is_centre)
+static void draw_concept(Drawing *drawing, const Concept *category, bool is_centre)
 {
     Page *page = drawing->page;
-    const Spot *place = g_hash_table_lookup(drawing->places, concept);
-    int x = x_of(drawing, concept), left = x - NODE_WIDTH / 2, bend = (COLUMN_WIDTH - NODE_WIDTH) / 2;
-    Link link = link_to_concept(drawing, concept);
+    const Spot *place = g_hash_table_lookup(drawing->places, category);
+    int x = x_of(drawing, category), left = x - NODE_WIDTH / 2, bend = (COLUMN_WIDTH - NODE_WIDTH) / 2;
+    Link link = link_to_concept(drawing, category);
     View *node = view_append_link(page->view, is_centre ? "centre" : "nodes", link);
     view_set(node, "short", page_shorten(page, link.text, MAX_LABEL_CHARACTERS));
     view_set(node, "at", page_format(page, "%d %d", x, place->y));
-    if (concept->description)
-        view_set(node, "text", page_format(page, "%s: %s", concept->name, concept->description));
-    for (guint i = 0; i < concept->parents->len; i++) {
-        const Spot *parent = g_hash_table_lookup(drawing->places, concept->parents->pdata[i]);
+    if (category->description)
+        view_set(node, "text", page_format(page, "%s: %s", category->name, category->description));
+    for (guint i = 0; i < category->parents->len; i++) {
+        const Spot *parent = g_hash_table_lookup(drawing->places, category->parents->pdata[i]);
         if (!parent)
             continue;
-        int right = x_of(drawing, concept->parents->pdata[i]) + NODE_WIDTH / 2;
+        int right = x_of(drawing, category->parents->pdata[i]) + NODE_WIDTH / 2;
         view_set(view_append(page->view, "edges"), "curve",
                  page_format(page, "M%d %dC%d %d %d %d %d %d", right, parent->y, right + bend, parent->y,
                              left - bend, place->y, left, place->y));
@@ -127,9 +127,9 @@ static void list_concepts(const Drawing *drawing, const char *name, const GPtrAr
 {
     View *list = concepts->len ? view_append(drawing->page->view, name) : NULL;
     for (guint i = 0; i < concepts->len; i++) {
-        const Concept *concept = concepts->pdata[i];
-        mined_set(drawing->page, view_append_link(list, "concepts", link_to_concept(drawing, concept)),
-                  "meaning", concept->description);
+        const Concept *category = concepts->pdata[i];
+        mined_set(drawing->page, view_append_link(list, "concepts", link_to_concept(drawing, category)),
+                  "meaning", category->description);
     }
 }
 
@@ -139,17 +139,17 @@ static bool fill_from(Page *page, const Vocabulary *vocabulary, const char *seed
     g_autoptr(NamedGraph) graph = hierarchy_graph(page->visit->txn, vocabulary, seed);
     const char *name = named_graph_value(graph, node, "rdfs:label");
     g_autoptr(Hierarchy) hierarchy = name ? hierarchy_read(page->visit->txn, vocabulary, seed) : NULL;
-    Concept *concept = hierarchy ? concept_named(hierarchy, name) : NULL;
-    if (!concept)
+    Concept *category = hierarchy ? concept_named(hierarchy, name) : NULL;
+    if (!category)
         return false;
     g_autoptr(GPtrArray) concepts = hierarchy_by_depth(hierarchy);
     g_autoptr(GHashTable) places = g_hash_table_new(NULL, NULL);
     Drawing drawing = {page, graph, hierarchy, .places = places};
-    draw(&drawing, concepts, concept);
-    list_concepts(&drawing, "broader", concept->parents);
-    list_concepts(&drawing, "narrower", concept->children);
-    for (guint i = 0; i < concept->synonyms->len; i++)
-        mined_set(page, view_append(page->view, "synonyms"), "name", concept->synonyms->pdata[i]);
+    draw(&drawing, concepts, category);
+    list_concepts(&drawing, "broader", category->parents);
+    list_concepts(&drawing, "narrower", category->children);
+    for (guint i = 0; i < category->synonyms->len; i++)
+        mined_set(page, view_append(page->view, "synonyms"), "name", category->synonyms->pdata[i]);
     return true;
 }
 

@@ -64,3 +64,15 @@ def test_an_object_leads_to_subtypes_parts_and_materials(site):
 )
 def test_search_finds_them(site, query, label, shown):
     assert shown in follow(site, f"/search?q={query}", label)
+
+
+@pytest.mark.parametrize(
+    ("example", "expected"),
+    [
+        ("concepts-several-parents", "Nigerian Dwarf"),
+        ("objects-made-of-leather", "Stick_umbrella"),
+        ("objects-common-materials", "material/steel"),
+    ],
+)
+def test_the_examples_answer(site, pytestconfig, example, expected):
+    assert expected in site.query((pytestconfig.rootpath / f"sparql-examples/{example}.rq").read_text()).text
