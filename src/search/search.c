@@ -86,9 +86,8 @@ static bool confirm(void *context, const TermId *candidates, size_t count)
 {
     Search *search = context;
     g_auto(Arena) arena = {0};
-    TermId ids[SIEVE_MAX_VISITED];
+    TermId ids[SIEVE_MAX_VISITED] = {0};
     Term terms[SIEVE_MAX_VISITED];
-    ids[0] = NO_ID;
     for (size_t i = 0; i < count; i++)
         ids[i] = name_list_may_have(search->names, candidates[i]) ? candidates[i] : NO_ID;
     txn_terms(search->reading->txn, ids, count, &arena, terms);

@@ -1,20 +1,20 @@
 /* A bit-sliced signature file. A name's signature is a Bloom filter of its words' prefixes and of its whole
- * text. A block holds 512 signatures on their side:
+ * text. A block holds 8192 signatures on their side:
  *
  *     | bit 0 of each name | bit 1 of each name | ... | bit 255 of each name | the names' ids |
  *
- * Each slice is one cache line, and a query intersects only the slices of its own bits, so it passes over
- * three million names in about a millisecond. A name costs 36 bytes, and adding one moves nothing.
+ * A query intersects only the slices of its own bits, so it reads about one byte of each name. A name costs
+ * 36 bytes, and adding one moves nothing.
  */
 #include "search/sieve.h"
 
 enum {
     SIGNATURE_BITS = 256, /* so that each byte of a hash picks one */
-    BLOCK_NAMES = SIEVE_MAX_VISITED,
+    BLOCK_NAMES = 8192,
     LANES = BLOCK_NAMES / 64,
     PREFIX_CHARACTERS = 7,
     BITS_PER_PREFIX = 2,
-    BITS_PER_WHOLE = 4,
+    BITS_PER_WHOLE = 6,
     MAX_BITS = 512, /* a name with more has them all set */
 };
 
@@ -47,7 +47,8 @@ static void add_bits(Signature *signature, uint64_t hash, size_t count)
 
 static void sign(Signature *signature, const GString *words, SieveTest test)
 {
-    uint64_t whole = 0, prefix = 0;
+    /* The seeds differ, or a name of one word would get the same bits twice. */
+    uint64_t whole = 1, prefix = 0;
     size_t characters = 0;
     signature->count = 0;
     for (const char *at = words->str; *at; at++) {
@@ -66,7 +67,7 @@ static void sign(Signature *signature, const GString *words, SieveTest test)
 Sieve *sieve_new(void)
 {
     Sieve *sieve = g_new0(Sieve, 1);
-    sieve->blocks = g_ptr_array_new_with_free_func(g_aligned_free);
+    sieve->blocks = g_ptr_array_new_with_free_func(g_free);
     return sieve;
 }
 
@@ -86,7 +87,7 @@ void sieve_add(Sieve *sieve, TermId name, const GString *words)
 {
     size_t place = sieve->count++ % BLOCK_NAMES;
     if (!place)
-        g_ptr_array_add(sieve->blocks, g_aligned_alloc0(1, sizeof(SieveBlock), sizeof(uint64_t[LANES])));
+        g_ptr_array_add(sieve->blocks, g_new0(SieveBlock, 1));
     SieveBlock *block = sieve->blocks->pdata[sieve->blocks->len - 1];
     block->names[place] = name;
     Signature signature;
@@ -97,30 +98,41 @@ void sieve_add(Sieve *sieve, TermId name, const GString *words)
         block->slices[signature.bits[i]][place / 64] |= (uint64_t)1 << place % 64;
 }
 
-static size_t sift_block(const SieveBlock *block, const Signature *signature, TermId *names)
+/* False if no name is left. */
+static bool intersect(const SieveBlock *block, const Signature *signature, uint64_t *restrict passing)
 {
-    uint64_t passing[LANES], any = 1;
-    memset(passing, 0xFF, sizeof passing);
+    uint64_t any = 1;
+    memset(passing, 0xFF, sizeof block->slices[0]);
     for (size_t i = signature->count; i-- && any;) {
         any = 0;
         for (size_t lane = 0; lane < LANES; lane++)
             any |= passing[lane] &= block->slices[signature->bits[i]][lane];
     }
+    return any;
+}
+
+static bool visit_block(const SieveBlock *block, const uint64_t *passing, SieveVisit visit, void *context)
+{
+    TermId names[SIEVE_MAX_VISITED];
     size_t count = 0;
     for (size_t lane = 0; lane < LANES; lane++)
-        for (uint64_t rest = passing[lane]; rest; rest &= rest - 1)
+        for (uint64_t rest = passing[lane]; rest; rest &= rest - 1) {
             names[count++] = block->names[lane * 64 + (size_t)__builtin_ctzll(rest)];
-    return count;
+            if (count == SIEVE_MAX_VISITED && !visit(context, names, count))
+                return false;
+            count %= SIEVE_MAX_VISITED;
+        }
+    return !count || visit(context, names, count);
 }
 
 void sieve_sift(const Sieve *sieve, const GString *query, SieveTest test, SieveVisit visit, void *context)
 {
     Signature signature;
     sign(&signature, query, test);
-    TermId names[BLOCK_NAMES];
+    uint64_t passing[LANES];
     for (guint i = 0; query->len && i < sieve->blocks->len; i++) {
-        size_t count = sift_block(sieve->blocks->pdata[i], &signature, names);
-        if (count && !visit(context, names, count))
+        const SieveBlock *block = sieve->blocks->pdata[i];
+        if (intersect(block, &signature, passing) && !visit_block(block, passing, visit, context))
             return;
     }
 }

@@ -23,7 +23,7 @@ typedef enum {
 /* Takes some names. False stops the sifting. */
 typedef bool (*SieveVisit)(void *context, const TermId *names, size_t count);
 
-enum { SIEVE_MAX_VISITED = 512 };
+enum { SIEVE_MAX_VISITED = 64 };
 
 /* Visits the names that pass the test, and a few that do not, in the order in which they were added.
  * None passes an empty query. */

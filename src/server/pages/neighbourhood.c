@@ -2,7 +2,7 @@
  * origin is the middle of the entity; web/neighbourhood.html has the horizontal positions. */
 #include "server/pages/entity.h"
 
-enum { MAX_PER_SIDE = 9, ROW_HEIGHT = 42, MARGIN = 6 };
+enum { MAX_PER_SIDE = 9, ROW_HEIGHT = 42, MARGIN = 6, SIDE_WIDTH = 440, CENTRE_WIDTH = 80 };
 enum { NODE_CHARACTERS = 24, CENTRE_CHARACTERS = 18, EDGE_CHARACTERS = 17 };
 
 typedef struct {
@@ -52,7 +52,9 @@ bool add_neighbourhood(Page *page, const Entity *entity, G_GNUC_UNUSED GError **
         return true;
     View *drawing = view_append(page->view, "neighbourhood");
     int height = (int)MAX(left.count, right.count) * ROW_HEIGHT + 2 * MARGIN;
-    view_set(drawing, "extent", page_format(page, "-440 %d 880 %d", -height / 2, height));
+    int start = left.count ? -SIDE_WIDTH : -CENTRE_WIDTH, end = right.count ? SIDE_WIDTH : CENTRE_WIDTH;
+    view_set(drawing, "extent", page_format(page, "%d %d %d %d", start, -height / 2, end - start, height));
+    view_set(drawing, "is_one_sided", left.count && right.count ? TEXT("") : TEXT("yes"));
     view_set(drawing, "centre", page_shorten(page, entity->link.text, CENTRE_CHARACTERS));
     draw_side(page, drawing, "sources", &left);
     draw_side(page, drawing, "targets", &right);
