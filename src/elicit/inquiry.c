@@ -224,7 +224,7 @@ static char *text_of_answer(const Form *form, const Answer *answer)
     char *text = g_utf8_make_valid(said.length ? said.data : "", (gssize)said.length);
     char *last_line = strrchr(text, '\n');
     char *last_item = last_line ? last_line : strrchr(text, ',');
-    if (answer->truncated && !form->task.may_be_cut && last_item)
+    if (answer->truncated && (form->usable || form->is_apt) && last_item)
         *last_item = '\0';
     return text;
 }

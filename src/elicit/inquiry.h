@@ -38,6 +38,11 @@ enum { ANSWER_TOKENS = 1024 };
         STEADY_TASK(title, false), .usable = check, .is_apt = aptness                                        \
     }
 #define TEXT_FORM(title, check) APT_FORM(title, check, NULL)
+/* A list of names that outgrows its room is repeating itself, and more room would not help. */
+#define LIST_FORM(title, check)                                                                              \
+    {                                                                                                        \
+        STEADY_TASK(title, true), .usable = check                                                            \
+    }
 #define CHOICE_FORM(title, first, second)                                                                    \
     {                                                                                                        \
         STEADY_TASK(title, true), .yes = first, .no = second                                                 \

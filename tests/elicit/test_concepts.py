@@ -78,6 +78,13 @@ def test_the_threshold_decides_which_tokens_are_continued(model, grow, threshold
     assert model.counts["continuation"] == continued
 
 
+def test_a_list_that_loops_is_used_without_its_last_name(gptkb, kb, model, grow):
+    model.overrides["continuation", "Dairy Goats"] = lambda _: Said("Saanen, " * 50 + "Saa", truncated=True)
+    assert statistics(grow())["dismissed"] == 0
+    assert edges_of(gptkb, kb) == EDGES
+    assert len({str(body["messages"]) for body in model.bodies}) == len(model.bodies)
+
+
 def test_verification_dismisses_and_renames(gptkb, kb, model, grow):
     model.children["Dairy Goats"] = ["Billy", "Udder", "Swiss", "Cheese"]
     model.instances, model.parts = {"Billy"}, {"Udder"}

@@ -155,8 +155,8 @@ static bool has_names_or_none(const char *text)
 static GPtrArray *ask_subtypes(Errand *errand, const Object *object)
 {
     static const Form exists_form = CHOICE_FORM("objects-has-subtypes", "yes", "no");
-    static const Form list_form = TEXT_FORM("objects-subtypes", has_names_or_none);
-    static const Form common_form = TEXT_FORM("objects-common-subtypes", has_names_or_none);
+    static const Form list_form = LIST_FORM("objects-subtypes", has_names_or_none);
+    static const Form common_form = LIST_FORM("objects-common-subtypes", has_names_or_none);
     bool exists = choose_about(errand, &exists_form, object) == CHOICE_YES;
     const char *text = exists ? ask_about(errand, &list_form, object, "") : NULL;
     GPtrArray *names = prose_names(text ? text : "");
