@@ -46,3 +46,4 @@ gptkb_SOURCES += src/cli/report.c
 gptkb_SOURCES += src/cli/compare.c
 gptkb_SOURCES += src/cli/reporting.c
 gptkb_SOURCES += src/cli/reporting.h
+gptkb_SOURCES += src/cli/verify.c
