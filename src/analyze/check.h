@@ -5,13 +5,13 @@
 #include "llm/json_fields.h"
 
 typedef struct {
-    Quad about; /* an entity's has only a subject */
-    Term class; /* of the subject, or TERM_NONE */
-    int layer;  /* or NO_LAYER */
-    uint64_t population; /* of the layer */
-    const char *claim;   /* in words: the subject matter of the judge's question */
-    const char *search;  /* what to search for, or NULL */
-    const char *parent; /* the label of an edge's superclass */
+    Quad about;            /* an entity's has only a subject */
+    Term class;            /* of the subject, or TERM_NONE */
+    int layer;             /* or NO_LAYER */
+    uint64_t population;   /* of the layer */
+    const char *claim;     /* in words: the subject matter of the judge's question */
+    const char *search;    /* what to search for, or NULL */
+    const char *parent;    /* the label of an edge's superclass */
     json_object *question; /* what the judge is shown; a search adds "snippets" */
     const char *verdict;   /* one of the study's, or NULL if it was not checked */
 } Check;
@@ -27,4 +27,5 @@ typedef struct {
 GArray *sample_draw(Analysis *analysis, Study study, const SampleOptions *options);
 
 /* Replaces the study's verdicts in the KB. `judge` is NULL if no model gave them. */
-bool checks_store(Store *store, Study study, const GArray *checks, const char *judge, bool links, GError **error);
+bool checks_store(Store *store, Study study, const GArray *checks, const char *judge, bool links,
+                  GError **error);

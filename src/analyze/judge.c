@@ -25,8 +25,11 @@ static bool next_question(void *context, Question *question, G_GNUC_UNUSED GErro
         if (check->search && !json_field(check->question, "snippets"))
             continue;
         judging->turns[0] = json_format(check->question).data;
-        *question = (Question){.task = judging->task, .subject = check->claim, .turns = judging->turns,
-                               .layer = MAX(check->layer, 0), .tag = (int64_t)place};
+        *question = (Question){.task = judging->task,
+                               .subject = check->claim,
+                               .turns = judging->turns,
+                               .layer = MAX(check->layer, 0),
+                               .tag = (int64_t)place};
         break;
     }
     return true;
@@ -54,7 +57,8 @@ static bool is_usable(void *context, const Question *question, const Answer *ans
     return read_verdict(judging, &g_array_index(judging->checks, Check, question->tag), answer) != NULL;
 }
 
-static bool take_answer(void *context, const Question *question, const Answer *answer, G_GNUC_UNUSED GError **error)
+static bool take_answer(void *context, const Question *question, const Answer *answer,
+                        G_GNUC_UNUSED GError **error)
 {
     Judging *judging = context;
     Check *check = &g_array_index(judging->checks, Check, question->tag);
@@ -68,7 +72,8 @@ static bool take_answer(void *context, const Question *question, const Answer *a
 static char *make_schema(Study study)
 {
     g_autofree char *verdicts = g_strjoinv("\",\"", (GStrv)study_kinds[study].verdicts);
-    return study == STUDY_PARENTS ? g_strdup(SCHEMA("")) : g_strdup_printf(SCHEMA(",\"enum\":[\"%s\"]"), verdicts);
+    return study == STUDY_PARENTS ? g_strdup(SCHEMA(""))
+                                  : g_strdup_printf(SCHEMA(",\"enum\":[\"%s\"]"), verdicts);
 }
 
 bool judge_checks(Asker *asker, Study study, GArray *checks, const char *prompt_folder, Progress *progress,
@@ -83,7 +88,12 @@ bool judge_checks(Asker *asker, Study study, GArray *checks, const char *prompt_
     *task = (Task){.name = arena_copy(tasks, text_of(name)).data,
                    .instructions = arena_copy(tasks, text_of(instructions)).data,
                    .schema = arena_copy(tasks, text_of(schema)).data,
-                   .max_tokens = 256, .usual_tokens = 10};
+                   .max_tokens = 256,
+                   .usual_tokens = 10};
     Judging judging = {.study = study, .task = task, .checks = checks, .progress = progress};
-    return asker_finish(asker, &(Interview){.next = next_question, .usable = is_usable, .answered = take_answer, .context = &judging}, error);
+    return asker_finish(
+        asker,
+        &(Interview){
+            .next = next_question, .usable = is_usable, .answered = take_answer, .context = &judging},
+        error);
 }

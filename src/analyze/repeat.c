@@ -22,7 +22,8 @@ static bool next_question(void *context, Question *question, G_GNUC_UNUSED GErro
 {
     Repeating *repeating = context;
     if (repeating->asked < repeating->times)
-        *question = (Question){.task = repeating->task, .subject = repeating->subject, .sample = repeating->asked++};
+        *question =
+            (Question){.task = repeating->task, .subject = repeating->subject, .sample = repeating->asked++};
     return true;
 }
 
@@ -40,16 +41,17 @@ static uint32_t number_of(GHashTable *numbers, Text text)
     return GPOINTER_TO_UINT(g_hash_table_lookup(numbers, label->str));
 }
 
-static bool take_answer(void *context, const Question *question, const Answer *answer, G_GNUC_UNUSED GError **error)
+static bool take_answer(void *context, const Question *question, const Answer *answer,
+                        G_GNUC_UNUSED GError **error)
 {
     Repeating *repeating = context;
     if (answer->outcome != OUTCOME_ANSWERED || !is_usable(context, question, answer))
         return true;
     for (guint i = 0; i < repeating->facts->items->len; i++) {
         const Fact *fact = &g_array_index(repeating->facts->items, Fact, i);
-        overlap_add(repeating->overlap,
-                    (Sighting){.key = {number_of(repeating->numbers, fact->relation), number_of(repeating->numbers, fact->object)},
-                               .run = repeating->answered});
+        overlap_add(repeating->overlap, (Sighting){.key = {number_of(repeating->numbers, fact->relation),
+                                                           number_of(repeating->numbers, fact->object)},
+                                                   .run = repeating->answered});
     }
     repeating->answered++;
     return true;
@@ -98,7 +100,10 @@ Report *repeat_report(const char *path, const char *subject, unsigned times, con
     g_autoptr(Facts) facts = facts_new();
     g_autoptr(GHashTable) numbers = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_auto(Overlap) overlap = overlap_new(times);
-    Repeating repeating = {&plan->facts_task, subject, times, .facts = facts, .numbers = numbers, .overlap = &overlap};
-    Interview interview = {.next = next_question, .usable = is_usable, .answered = take_answer, .context = &repeating};
-    return asker && asker_finish(asker, &interview, error) ? make_report(&repeating, asker_model(asker)) : NULL;
+    Repeating repeating = {&plan->facts_task,  subject, times, .facts = facts, .numbers = numbers,
+                           .overlap = &overlap};
+    Interview interview = {
+        .next = next_question, .usable = is_usable, .answered = take_answer, .context = &repeating};
+    return asker && asker_finish(asker, &interview, error) ? make_report(&repeating, asker_model(asker))
+                                                           : NULL;
 }

@@ -84,11 +84,13 @@ static void offer_edges(Sampler *sampler)
     Txn *txn = sampler->analysis->txn;
     g_autoptr(Matches) matches = txn_match(txn, &(Quad){.predicate = SUBCLASS_OF}, MATCH_ONE_GRAPH);
     for (const Quad *edge; (edge = matches_next(matches));) {
-        g_autoptr(GPtrArray) rivals =
-            sampler->study == STUDY_PARENTS ? siblings_of(sampler->analysis, &edge->object, &edge->subject) : NULL;
+        g_autoptr(GPtrArray) rivals = sampler->study == STUDY_PARENTS
+                                          ? siblings_of(sampler->analysis, &edge->object, &edge->subject)
+                                          : NULL;
         if (!rivals || rivals->len)
             offer(sampler, find_stratum(sampler, NO_LAYER),
-                  (Row){{txn_id(txn, &edge->subject), txn_id(txn, &edge->predicate), txn_id(txn, &edge->object)}});
+                  (Row){{txn_id(txn, &edge->subject), txn_id(txn, &edge->predicate),
+                         txn_id(txn, &edge->object)}});
     }
 }
 
@@ -158,7 +160,8 @@ static Term lasting_term(Analysis *analysis, TermId id)
 static Check make_check(Analysis *analysis, Study study, const Stratum *stratum, Row row)
 {
     Check check = {
-        .about = {lasting_term(analysis, row.at[0]), lasting_term(analysis, row.at[1]), lasting_term(analysis, row.at[2])},
+        .about = {lasting_term(analysis, row.at[0]), lasting_term(analysis, row.at[1]),
+                  lasting_term(analysis, row.at[2])},
         .layer = stratum->layer,
         .population = stratum->population,
         .question = json_object_new_object(),

@@ -7,23 +7,59 @@ enum { MAX_SNIPPET_CHARACTERS = 1000 };
 #define WIKIMEDIA_REFUSAL "it may want a --contact address"
 
 static const Service services[] = {
-    {.name = "searxng", .path = "/search", .parameters = "format=json&q=",
-     .refusal = "its settings.yml must list json under search.formats", .list = {"results"},
-     .title = "title", .text = "content", .url = "url", .rate = 1, .max_characters = 400, .max_words = 50},
-    {.name = "brave", .address = "https://api.search.brave.com", .path = "/res/v1/web/search",
+    {.name = "searxng",
+     .path = "/search",
+     .parameters = "format=json&q=",
+     .refusal = "its settings.yml must list json under search.formats",
+     .list = {"results"},
+     .title = "title",
+     .text = "content",
+     .url = "url",
+     .rate = 1,
+     .max_characters = 400,
+     .max_words = 50},
+    {.name = "brave",
+     .address = "https://api.search.brave.com",
+     .path = "/res/v1/web/search",
      .parameters = "count=5&text_decorations=false&spellcheck=false&result_filter=web&q=",
-     .key_variable = "BRAVE_API_KEY", .key_header = "X-Subscription-Token", .refusal = "check BRAVE_API_KEY",
-     .list = {"web", "results"}, .title = "title", .text = "description", .url = "url", .rate = 1,
-     .max_characters = 400, .max_words = 50},
-    {.name = "mediawiki", .address = "https://en.wikipedia.org", .path = "/w/api.php",
-     .parameters = "action=query&list=search&format=json&formatversion=2&maxlag=5&srlimit=5&srprop=snippet&srsearch=",
-     .refusal = WIKIMEDIA_REFUSAL, .list = {"query", "search"}, .title = "title", .text = "snippet", .rate = 3,
-     .max_characters = 300, .max_words = 50, .is_wikimedia = true},
+     .key_variable = "BRAVE_API_KEY",
+     .key_header = "X-Subscription-Token",
+     .refusal = "check BRAVE_API_KEY",
+     .list = {"web", "results"},
+     .title = "title",
+     .text = "description",
+     .url = "url",
+     .rate = 1,
+     .max_characters = 400,
+     .max_words = 50},
+    {.name = "mediawiki",
+     .address = "https://en.wikipedia.org",
+     .path = "/w/api.php",
+     .parameters =
+         "action=query&list=search&format=json&formatversion=2&maxlag=5&srlimit=5&srprop=snippet&srsearch=",
+     .refusal = WIKIMEDIA_REFUSAL,
+     .list = {"query", "search"},
+     .title = "title",
+     .text = "snippet",
+     .rate = 3,
+     .max_characters = 300,
+     .max_words = 50,
+     .is_wikimedia = true},
     /* Without maxlag: Wikidata counts its query service's lag into it, which is meant to slow edits. */
-    {.name = "wikidata", .address = "https://www.wikidata.org", .path = "/w/api.php",
-     .parameters = "action=wbsearchentities&format=json&type=item&limit=20&search=", .refusal = WIKIMEDIA_REFUSAL,
-     .list = {"search"}, .title = "label", .text = "description", .url = "concepturi", .rate = 3,
-     .max_characters = 250, .max_words = 250, .is_wikimedia = true, .is_literal = true},
+    {.name = "wikidata",
+     .address = "https://www.wikidata.org",
+     .path = "/w/api.php",
+     .parameters = "action=wbsearchentities&format=json&type=item&limit=20&search=",
+     .refusal = WIKIMEDIA_REFUSAL,
+     .list = {"search"},
+     .title = "label",
+     .text = "description",
+     .url = "concepturi",
+     .rate = 3,
+     .max_characters = 250,
+     .max_words = 250,
+     .is_wikimedia = true,
+     .is_literal = true},
 };
 
 const Service *service_find(const char *name, GError **error)
@@ -73,9 +109,11 @@ void snippets_add(json_object *snippets, const char *title, const char *text, co
 /* Services mark the matches with tags, and escape the rest as HTML. */
 static char *without_markup(const char *html)
 {
-    static const char *const escapes[][2] = {{"&quot;", "\""}, {"&#039;", "'"}, {"&#39;", "'"},  {"&#x27;", "'"},
-                                             {"&lt;", "<"},    {"&gt;", ">"},   {"&nbsp;", " "}, {"&amp;", "&"}};
-    g_auto(GStrv) parts = g_regex_split_simple("</?(?:span|strong)\\b[^>]*>", html ? html : "", G_REGEX_RAW, 0);
+    static const char *const escapes[][2] = {{"&quot;", "\""}, {"&#039;", "'"}, {"&#39;", "'"},
+                                             {"&#x27;", "'"},  {"&lt;", "<"},   {"&gt;", ">"},
+                                             {"&nbsp;", " "},  {"&amp;", "&"}};
+    g_auto(GStrv) parts =
+        g_regex_split_simple("</?(?:span|strong)\\b[^>]*>", html ? html : "", G_REGEX_RAW, 0);
     GString *text = g_string_new(NULL);
     for (char **part = parts; *part; part++)
         g_string_append(text, *part);
@@ -84,10 +122,12 @@ static char *without_markup(const char *html)
     return g_string_free(text, false);
 }
 
-static void add_result(const Service *service, const char *address, json_object *result, json_object *snippets)
+static void add_result(const Service *service, const char *address, json_object *result,
+                       json_object *snippets)
 {
     g_autofree char *text = without_markup(json_field_string(result, service->text));
-    g_autofree char *page = g_strdup_printf("index.php?curid=%" G_GINT64_FORMAT, json_field_count(result, "pageid"));
+    g_autofree char *page =
+        g_strdup_printf("index.php?curid=%" G_GINT64_FORMAT, json_field_count(result, "pageid"));
     g_autofree char *page_address = g_uri_resolve_relative(address, page, G_URI_FLAGS_ENCODED, NULL);
     snippets_add(snippets, json_field_string(result, service->title), text,
                  service->url ? json_field_string(result, service->url) : page_address);
@@ -106,7 +146,8 @@ static bool check_reply(json_object *reply, json_object *results, GError **error
            fail(error, ERROR_REMOTE, "the reply holds no search results");
 }
 
-json_object *service_read_reply(const Service *service, const char *address, json_object *reply, GError **error)
+json_object *service_read_reply(const Service *service, const char *address, json_object *reply,
+                                GError **error)
 {
     json_object *results = json_field(reply, service->list[0]);
     results = service->list[1] ? json_field(results, service->list[1]) : results;

@@ -5,17 +5,17 @@
 
 typedef struct {
     const char *name;
-    const char *address; /* its own, or NULL */
-    const char *path;    /* added to an address that has none */
-    const char *parameters; /* the words follow */
+    const char *address;                   /* its own, or NULL */
+    const char *path;                      /* added to an address that has none */
+    const char *parameters;                /* the words follow */
     const char *key_variable, *key_header; /* or NULL */
-    const char *refusal; /* what to do about a 401 or 403 */
-    const char *list[2]; /* the way to the results in a reply */
-    const char *title, *text, *url; /* the fields of a result; without a url, it is a wiki's page id */
+    const char *refusal;                   /* what to do about a 401 or 403 */
+    const char *list[2];                   /* the way to the results in a reply */
+    const char *title, *text, *url;        /* the fields of a result; without a url, it is a wiki's page id */
     double rate;
     unsigned max_characters, max_words;
     bool is_wikimedia; /* its own address wants a contact */
-    bool is_literal; /* it finds labels, so it has neither operators nor markup */
+    bool is_literal;   /* it finds labels, so it has neither operators nor markup */
 } Service;
 
 /* Fails with ERROR_USAGE. */
@@ -25,7 +25,8 @@ const Service *service_find(const char *name, GError **error);
 char *service_clean_words(const Service *service, const char *words);
 
 /* The snippets in a reply from `address`; or NULL, with ERROR_REMOTE, if it tells of a failure. */
-json_object *service_read_reply(const Service *service, const char *address, json_object *reply, GError **error);
+json_object *service_read_reply(const Service *service, const char *address, json_object *reply,
+                                GError **error);
 
 /* Adds an item to an array of snippets. Any text may be NULL, or invalid UTF-8. */
 void snippets_add(json_object *snippets, const char *title, const char *text, const char *url);

@@ -5,7 +5,13 @@
 #include "net/http_pool.h"
 
 enum { MAX_ATTEMPTS = 3, MAX_WAIT_SECONDS = 120, MAX_REPLY_BYTES = 8 << 20, IDLE_SECONDS = 30 };
-enum { STATUS_OK = 200, STATUS_UNAUTHORIZED = 401, STATUS_FORBIDDEN = 403, STATUS_TOO_MANY = 429, STATUS_SERVER = 500 };
+enum {
+    STATUS_OK = 200,
+    STATUS_UNAUTHORIZED = 401,
+    STATUS_FORBIDDEN = 403,
+    STATUS_TOO_MANY = 429,
+    STATUS_SERVER = 500
+};
 
 struct SnippetSource {
     sqlite3 *texts; /* if set, nothing else is */
@@ -23,17 +29,19 @@ static bool set_address(SnippetSource *source, const SnippetSettings *settings, 
     const Service *service = source->service;
     const char *address = settings->address ? settings->address : service->address;
     if (!settings->address && service->is_wikimedia && !settings->contact)
-        return fail(error, ERROR_USAGE, "Wikimedia asks programs to say who runs them: give --contact with your "
-                                        "e-mail or web address");
+        return fail(error, ERROR_USAGE,
+                    "Wikimedia asks programs to say who runs them: give --contact with your "
+                    "e-mail or web address");
     g_autoptr(GUri) parts = address ? g_uri_parse(address, G_URI_FLAGS_ENCODED, NULL) : NULL;
     if (parts && !g_uri_get_query(parts) && !g_uri_get_fragment(parts)) {
         bool has_path = strlen(g_uri_get_path(parts)) > 1;
-        source->address = g_uri_resolve_relative(address, has_path ? address : service->path, G_URI_FLAGS_ENCODED, NULL);
+        source->address =
+            g_uri_resolve_relative(address, has_path ? address : service->path, G_URI_FLAGS_ENCODED, NULL);
         source->public_address = http_public_url(source->address, NULL);
     }
     return source->public_address ||
-           fail(error, ERROR_USAGE, "%s needs an http or https address without a query, as --%s-url", service->name,
-                service->is_literal ? "wikidata" : "search");
+           fail(error, ERROR_USAGE, "%s needs an http or https address without a query, as --%s-url",
+                service->name, service->is_literal ? "wikidata" : "search");
 }
 
 static bool set_headers(SnippetSource *source, const char *contact, GError **error)
@@ -57,16 +65,19 @@ SnippetSource *snippet_source_new(const SnippetSettings *settings, Ledger *ledge
     if (settings->folder)
         return (source->texts = texts_index(settings->folder, error)) ? g_steal_pointer(&source) : NULL;
     source->service = service_find(settings->service, error);
-    if (!source->service || !set_address(source, settings, error) || !set_headers(source, settings->contact, error))
+    if (!source->service || !set_address(source, settings, error) ||
+        !set_headers(source, settings->contact, error))
         return NULL;
     g_autofree char *code = g_uri_escape_string(settings->language ? settings->language : "", NULL, false);
     source->language = *code ? g_strdup_printf("language=%s&uselang=%s&", code, code) : g_strdup("");
-    source->interval = (int64_t)(G_USEC_PER_SEC / (settings->rate > 0 ? settings->rate : source->service->rate));
+    source->interval =
+        (int64_t)(G_USEC_PER_SEC / (settings->rate > 0 ? settings->rate : source->service->rate));
     source->cache = ledger_database(ledger);
-    return sql_execute(source->cache,
-                       "CREATE TABLE IF NOT EXISTS searches (address TEXT, parameters TEXT, snippets TEXT NOT NULL,"
-                       " PRIMARY KEY (address, parameters))",
-                       error)
+    return sql_execute(
+               source->cache,
+               "CREATE TABLE IF NOT EXISTS searches (address TEXT, parameters TEXT, snippets TEXT NOT NULL,"
+               " PRIMARY KEY (address, parameters))",
+               error)
                ? g_steal_pointer(&source)
                : NULL;
 }
@@ -113,9 +124,12 @@ static bool take_body(void *context, Text bytes, G_GNUC_UNUSED GError **error)
 static json_object *request(SnippetSource *source, const char *url, Reply *reply, GError **error)
 {
     g_usleep((gulong)MAX(source->next_time - g_get_monotonic_time(), 0));
-    HttpRequest request = {.url = url, .headers = (const char *const *)source->headers,
-                           .max_bytes = MAX_REPLY_BYTES, .idle_seconds = IDLE_SECONDS};
-    bool has_reply = http_fetch(&request, &(HttpReceiver){.head = take_head, .body = take_body, .context = reply}, error);
+    HttpRequest request = {.url = url,
+                           .headers = (const char *const *)source->headers,
+                           .max_bytes = MAX_REPLY_BYTES,
+                           .idle_seconds = IDLE_SECONDS};
+    bool has_reply =
+        http_fetch(&request, &(HttpReceiver){.head = take_head, .body = take_body, .context = reply}, error);
     source->next_time = g_get_monotonic_time() + source->interval;
     if (!has_reply) {
         (*error)->code = ERROR_REMOTE;
@@ -123,9 +137,9 @@ static json_object *request(SnippetSource *source, const char *url, Reply *reply
     }
     if (reply->status != STATUS_OK) {
         bool is_refused = reply->status == STATUS_UNAUTHORIZED || reply->status == STATUS_FORBIDDEN;
-        g_set_error(error, GPTKB_ERROR, is_refused ? ERROR_DENIED : ERROR_REMOTE, "%s answered with status %d%s%s",
-                    source->public_address, reply->status, is_refused ? "; " : "",
-                    is_refused ? source->service->refusal : "");
+        g_set_error(error, GPTKB_ERROR, is_refused ? ERROR_DENIED : ERROR_REMOTE,
+                    "%s answered with status %d%s%s", source->public_address, reply->status,
+                    is_refused ? "; " : "", is_refused ? source->service->refusal : "");
         return NULL;
     }
     g_autoptr(json_object) document = json_parse((Text){reply->body->str, reply->body->len});
@@ -146,8 +160,10 @@ static json_object *request_patiently(SnippetSource *source, const char *paramet
             g_prefix_error(error, "try again in %.0f seconds: ", reply.wait);
             return NULL;
         }
-        source->next_time += reply.wait >= 0 ? (int64_t)(reply.wait * G_USEC_PER_SEC) : source->interval << attempt;
-        bool may_pass = reply.wait >= 0 || !reply.status || reply.status == STATUS_TOO_MANY || reply.status >= STATUS_SERVER;
+        source->next_time +=
+            reply.wait >= 0 ? (int64_t)(reply.wait * G_USEC_PER_SEC) : source->interval << attempt;
+        bool may_pass = reply.wait >= 0 || !reply.status || reply.status == STATUS_TOO_MANY ||
+                        reply.status >= STATUS_SERVER;
         if (!may_pass || attempt == MAX_ATTEMPTS)
             return NULL;
         g_clear_error(error);
@@ -156,7 +172,8 @@ static json_object *request_patiently(SnippetSource *source, const char *paramet
 
 /* ---- The cache ---- */
 
-static sqlite3_stmt *prepare_for(SnippetSource *source, const char *sql, const char *parameters, GError **error)
+static sqlite3_stmt *prepare_for(SnippetSource *source, const char *sql, const char *parameters,
+                                 GError **error)
 {
     sqlite3_stmt *statement = sql_prepare(source->cache, sql, error);
     if (statement) {
@@ -168,14 +185,15 @@ static sqlite3_stmt *prepare_for(SnippetSource *source, const char *sql, const c
 
 static json_object *recall(SnippetSource *source, const char *parameters, GError **error)
 {
-    g_autoptr(sqlite3_stmt) select =
-        prepare_for(source, "SELECT snippets FROM searches WHERE address = ? AND parameters = ?", parameters, error);
+    g_autoptr(sqlite3_stmt) select = prepare_for(
+        source, "SELECT snippets FROM searches WHERE address = ? AND parameters = ?", parameters, error);
     return select && sql_next(select, error) ? json_parse(sql_text(select, 0)) : NULL;
 }
 
 static bool remember(SnippetSource *source, const char *parameters, json_object *snippets, GError **error)
 {
-    g_autoptr(sqlite3_stmt) insert = prepare_for(source, "REPLACE INTO searches VALUES (?, ?, ?)", parameters, error);
+    g_autoptr(sqlite3_stmt) insert =
+        prepare_for(source, "REPLACE INTO searches VALUES (?, ?, ?)", parameters, error);
     if (insert)
         sql_bind_text(insert, 3, json_format(snippets));
     return insert && sql_run(insert, error);

@@ -7,12 +7,12 @@
 enum { SNIPPET_COUNT = 5 };
 
 typedef struct {
-    const char *service; /* searxng, brave, mediawiki or wikidata */
-    const char *address; /* or NULL for the service's own */
-    const char *folder;  /* in place of both */
-    const char *contact; /* for the User-Agent, or NULL */
+    const char *service;  /* searxng, brave, mediawiki or wikidata */
+    const char *address;  /* or NULL for the service's own */
+    const char *folder;   /* in place of both */
+    const char *contact;  /* for the User-Agent, or NULL */
     const char *language; /* of Wikidata's labels */
-    double rate;         /* requests a second, or 0 for what the service allows */
+    double rate;          /* requests a second, or 0 for what the service allows */
 } SnippetSettings;
 
 typedef struct SnippetSource SnippetSource;

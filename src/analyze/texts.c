@@ -30,7 +30,8 @@ static bool index_folder(sqlite3_stmt *insert, const char *folder, const char *n
         g_autofree char *inner = g_build_filename(name, entry, NULL);
         bool is_folder = g_file_test(path, G_FILE_TEST_IS_DIR) && !g_file_test(path, G_FILE_TEST_IS_SYMLINK);
         bool is_text = g_regex_match_simple("\\.(txt|md)$", entry, G_REGEX_CASELESS | G_REGEX_RAW, 0);
-        if (is_folder ? !index_folder(insert, path, inner, error) : is_text && !index_file(insert, path, inner, error))
+        if (is_folder ? !index_folder(insert, path, inner, error)
+                      : is_text && !index_file(insert, path, inner, error))
             return false;
     }
     return directory != NULL;
@@ -42,14 +43,16 @@ static bool fill_index(sqlite3 *index, const char *folder, GError **error)
         return false;
     g_autoptr(sqlite3_stmt) insert = sql_prepare(index, "INSERT INTO texts VALUES (?, ?)", error);
     return insert && index_folder(insert, folder, "", error) &&
-           (sqlite3_last_insert_rowid(index) || fail(error, ERROR_NOT_FOUND, "%s has no .txt or .md file", folder)) &&
+           (sqlite3_last_insert_rowid(index) ||
+            fail(error, ERROR_NOT_FOUND, "%s has no .txt or .md file", folder)) &&
            sql_execute(index, "COMMIT", error);
 }
 
 sqlite3 *texts_index(const char *folder, GError **error)
 {
     sqlite3 *index = NULL;
-    if (sqlite3_open(":memory:", &index) == SQLITE_OK ? fill_index(index, folder, error) : sql_fail(index, error))
+    if (sqlite3_open(":memory:", &index) == SQLITE_OK ? fill_index(index, folder, error)
+                                                      : sql_fail(index, error))
         return index;
     sqlite3_close(index);
     return NULL;
@@ -67,7 +70,8 @@ json_object *texts_search(sqlite3 *index, const char *words, GError **error)
     g_autofree char *inner = g_strjoinv("\" OR \"", parts);
     g_autofree char *any_word = g_strconcat("\"", inner, "\"", NULL);
     g_autoptr(sqlite3_stmt) search = sql_prepare(
-        index, "SELECT file, snippet(texts, 1, '', '', '…', 64) FROM texts(?) ORDER BY rank, file LIMIT ?", error);
+        index, "SELECT file, snippet(texts, 1, '', '', '…', 64) FROM texts(?) ORDER BY rank, file LIMIT ?",
+        error);
     if (!search)
         return NULL;
     sql_bind_string(search, 1, any_word);

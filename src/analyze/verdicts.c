@@ -46,22 +46,24 @@ static void note_check(Notes *notes, const Term *node, const Check *check, const
     if (!judge || !check->verdict)
         return;
     g_autoptr(GString) buffer = g_string_new(NULL);
-    notes_add(notes, node, RDF_NS "type", vocabulary_relation(notes->vocabulary, TEXT("ModelJudgement"), buffer));
+    notes_add(notes, node, RDF_NS "type",
+              vocabulary_relation(notes->vocabulary, TEXT("ModelJudgement"), buffer));
     notes_add_text(notes, node, "judgedBy", judge);
     note_evidence(notes, node, json_field(check->question, "snippets"));
 }
 
 static bool remove_earlier(Txn *txn, const Vocabulary *vocabulary, Study study, GError **error)
 {
-    g_autofree char *text = g_strdup_printf(
-        "PREFIX gptkbp: <%.*s> WITH gptkbp:" VERDICTS_GRAPH " DELETE { ?node ?p ?o }"
-        "WHERE { ?check gptkbp:study '%s' ; gptkbp:evidence? ?node . ?node ?p ?o }",
-        TEXT_ARGS(vocabulary->relations), study_kinds[study].name);
+    g_autofree char *text =
+        g_strdup_printf("PREFIX gptkbp: <%.*s> WITH gptkbp:" VERDICTS_GRAPH " DELETE { ?node ?p ?o }"
+                        "WHERE { ?check gptkbp:study '%s' ; gptkbp:evidence? ?node . ?node ?p ?o }",
+                        TEXT_ARGS(vocabulary->relations), study_kinds[study].name);
     g_autoptr(Update) update = update_parse(text_of(text), NULL, error);
-    return update && update_run(update, txn, &(RunOptions){0}, &(UpdateCounts){0}, error);
+    return update && update_run(update, txn, &(UpdateOptions){0}, &(UpdateCounts){0}, error);
 }
 
-bool checks_store(Store *store, Study study, const GArray *checks, const char *judge, bool links, GError **error)
+bool checks_store(Store *store, Study study, const GArray *checks, const char *judge, bool links,
+                  GError **error)
 {
     g_autoptr(Txn) txn = txn_begin_write(store, error);
     if (!txn)

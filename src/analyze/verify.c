@@ -45,7 +45,8 @@ static bool open_judge(Verifier *verifier, GError **error)
     verifier->asker = asker_new(verifier->ledger, &verifier->judge, error);
     return verifier->asker &&
            (given->model || g_strcmp0(asker_model(verifier->asker), crawled) != 0 ||
-            fail(error, ERROR_USAGE, "%s would judge its own facts; name another with --judge, or this one if you mean it",
+            fail(error, ERROR_USAGE,
+                 "%s would judge its own facts; name another with --judge, or this one if you mean it",
                  crawled));
 }
 
@@ -61,7 +62,8 @@ static bool verifier_open(Verifier *verifier, GError **error)
         verifier->search = snippet_source_new(&options->search, verifier->ledger, error);
     if (!*error && is_chosen[STUDY_WIKIDATA])
         verifier->wikidata = snippet_source_new(&options->wikidata, verifier->ledger, error);
-    return !*error && (!(searches || is_chosen[STUDY_EDGES] || is_chosen[STUDY_PARENTS]) || open_judge(verifier, error));
+    return !*error &&
+           (!(searches || is_chosen[STUDY_EDGES] || is_chosen[STUDY_PARENTS]) || open_judge(verifier, error));
 }
 
 static bool search_all(SnippetSource *source, GArray *checks, Progress *progress, GError **error)
@@ -80,7 +82,8 @@ static bool search_all(SnippetSource *source, GArray *checks, Progress *progress
         progress_note(progress, "%s is " NOT_CHECKED ": %s", check->claim, (*error)->message);
         g_clear_error(error);
         if (failures == MAX_FAILED_SEARCHES) {
-            progress_note(progress, "The searches keep failing, so the rest is " NOT_CHECKED ". The same command goes on.");
+            progress_note(progress, "The searches keep failing, so the rest is " NOT_CHECKED
+                                    ". The same command goes on.");
             break;
         }
     }
@@ -98,7 +101,9 @@ static void look_up(Check *check)
     if (exact && exact < count)
         json_object_array_del_idx(items, 0, exact);
     if (items)
-        check->verdict = study_kinds[STUDY_WIKIDATA].verdicts[exact < count ? EXACT : count ? FOUND : MISSING];
+        check->verdict = study_kinds[STUDY_WIKIDATA].verdicts[exact < count ? EXACT
+                                                              : count       ? FOUND
+                                                                            : MISSING];
 }
 
 static bool decide(Verifier *verifier, Study study, GArray *checks, GError **error)
@@ -115,8 +120,9 @@ static bool decide(Verifier *verifier, Study study, GArray *checks, GError **err
     for (guint i = 0; i < checks->len; i++)
         if (g_array_index(checks, Check, i).verdict)
             return true;
-    return !checks->len || fail(error, ERROR_REMOTE, "all %u drawn for '%s' are " NOT_CHECKED ", so earlier verdicts stay",
-                                checks->len, study_kinds[study].name);
+    return !checks->len ||
+           fail(error, ERROR_REMOTE, "all %u drawn for '%s' are " NOT_CHECKED ", so earlier verdicts stay",
+                checks->len, study_kinds[study].name);
 }
 
 static bool run_study(Verifier *verifier, Study study, GError **error)

@@ -46,7 +46,7 @@ bool command_run(int argc, char **argv, GError **error)
         return false;
     const char *path = crawling->arguments[0];
     g_autoptr(Crawl) crawl = crawl_open(path, &crawling->request, error);
-    g_autoptr(Server) server = crawl ? serving_start(path, error) : NULL;
+    g_autoptr(Server) server = crawl ? serving_start(path, NULL, error) : NULL;
     if (!server)
         return false;
     catch_interrupt();

@@ -76,7 +76,7 @@ static size_t machine_memory(void)
     return (size_t)sysconf(_SC_PHYS_PAGES) * (size_t)sysconf(_SC_PAGESIZE);
 }
 
-Server *serving_start(const char *path, GError **error)
+Server *serving_start(const char *path, GStrv compared, GError **error)
 {
     g_autofree char *token = NULL;
     if (!check_numbers(error) || !read_token(&token, error))
@@ -85,6 +85,7 @@ Server *serving_start(const char *path, GError **error)
         .host = chosen.host ? chosen.host : "127.0.0.1",
         .port = chosen.port,
         .token = token,
+        .compared = (const char *const *)compared,
         .allowed_services = (const char *const *)chosen.allowed_services,
         .time_limit = (int64_t)DEFAULT_TIME_LIMIT_SECONDS * G_USEC_PER_SEC,
         .memory_limit = DEFAULT_MEMORY_LIMIT_BYTES,

@@ -306,3 +306,16 @@ bool asker_estimate(Asker *asker, const Task *task, int64_t count, Spending *est
                            .dollars = price_of(&asker->price, tokens) * price_share(asker)};
     return true;
 }
+
+bool asker_finish(Asker *asker, const Interview *interview, GError **error)
+{
+    static const char *const causes[] = {
+        [STOP_BUDGET] = "stopped before passing --budget",
+        [STOP_INTERRUPTED] = "interrupted",
+        [STOP_WAITING] = "put the result files into the batch folder",
+    };
+    Stop stop = STOP_FINISHED;
+    return asker_run(asker, interview, &stop, error) &&
+           (stop == STOP_FINISHED || fail(error, stop == STOP_INTERRUPTED ? ERROR_CANCELLED : ERROR_LIMIT,
+                                          "%s; what was answered is kept for the next run", causes[stop]));
+}

@@ -87,6 +87,10 @@ const Recording *asker_recording(const Asker *asker);
  * was answered() is durable on return. It handles SIGINT and SIGTERM while it runs, and can be run again. */
 bool asker_run(Asker *asker, const Interview *interview, Stop *stop, GError **error);
 
+/* For a task that has no use for a part of its answers. A stop is an error that says how to go on:
+ * ERROR_CANCELLED after a signal, and otherwise ERROR_LIMIT. */
+bool asker_finish(Asker *asker, const Interview *interview, GError **error);
+
 AskerProgress asker_progress(const Asker *asker);
 
 /* Whether what is left of the budget would cover about `count` questions of `task` at their worst. */

@@ -73,3 +73,6 @@ libgptkb_a_SOURCES += src/server/pages/concept.c
 libgptkb_a_SOURCES += src/server/pages/object.c
 libgptkb_a_SOURCES += src/server/report_view.c
 libgptkb_a_SOURCES += src/server/report_view.h
+libgptkb_a_SOURCES += src/server/pages/analyses.c
+libgptkb_a_SOURCES += src/server/pages/analyses.h
+libgptkb_a_SOURCES += src/server/pages/side_by_side.c

@@ -10,6 +10,31 @@ struct Server {
     HttpServer *http;
 };
 
+static void compared_clear(void *item)
+{
+    ComparedKb *kb = item;
+    g_free(kb->name);
+    store_close(kb->store);
+}
+
+static bool add_compared(Site *site, const char *path, GError **error)
+{
+    g_autofree char *whole = g_canonicalize_filename(path, NULL);
+    ComparedKb kb = {g_filename_display_basename(whole), store_open(path, STORE_EXISTING, error)};
+    g_array_append_val(site->compared, kb);
+    return kb.store != NULL;
+}
+
+static bool open_compared(Site *site, const char *path, const char *const *others, GError **error)
+{
+    site->compared = g_array_new(false, false, sizeof(ComparedKb));
+    g_array_set_clear_func(site->compared, compared_clear);
+    bool is_open = !others || add_compared(site, path, error);
+    for (; is_open && others && *others; others++)
+        is_open = add_compared(site, *others, error);
+    return is_open;
+}
+
 static bool open_site(Site *site, const char *path, const ServerOptions *options, GError **error)
 {
     site->time_limit = options->time_limit;
@@ -18,7 +43,7 @@ static bool open_site(Site *site, const char *path, const ServerOptions *options
     if (options->allowed_services && !(site->services = service_policy_new(options->allowed_services, error)))
         return false;
     site->store = store_open(path, STORE_EXISTING, error);
-    if (!site->store)
+    if (!site->store || !open_compared(site, path, options->compared, error))
         return false;
     site->path = g_strdup(path);
     site->search = search_index_new();
@@ -60,6 +85,7 @@ void server_stop(Server *server)
     dumps_free(server->site.dumps);
     memos_free(server->site.memos);
     search_index_free(server->site.search);
+    g_clear_pointer(&server->site.compared, g_array_unref);
     g_free(server->site.path);
     store_close(server->site.store);
     service_policy_free(server->site.services);

@@ -9,10 +9,16 @@
 #include "server/template.h"
 #include "sparql/execute.h"
 
+typedef struct {
+    char *name;
+    Store *store;
+} ComparedKb;
+
 /* Its fields do not change while the server runs. */
 typedef struct {
     char *path; /* of the KB's folder */
     Store *store;
+    GArray *compared; /* of ComparedKb: this KB and those shown beside it; or none */
     SearchIndex *search;
     Memos *memos;
     Dumps *dumps;

@@ -174,7 +174,7 @@ static bool add_path_from_seed(Page *page, const Entity *entity, G_GNUC_UNUSED G
 }
 
 static EntitySection *const sections[] = {
-    add_identity, add_statements, add_path_from_seed, add_neighbourhood, add_crawl_state,
+    add_identity, add_statements, add_path_from_seed, add_neighbourhood, add_crawl_state, add_verdicts, add_side_by_side,
 };
 
 static bool fill_entity(Page *page, TermId id, GError **error)

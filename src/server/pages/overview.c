@@ -1,5 +1,6 @@
 /* The pages about the KB as a whole: home and statistics. */
 #include "server/dumps.h"
+#include "server/pages/analyses.h"
 #include "server/pages/chart.h"
 #include "server/pages/crawl.h"
 #include "server/pages/pages.h"
@@ -120,5 +121,6 @@ bool handle_statistics_page(Visit *visit, GError **error)
     chart_largest(&page, relations, classes);
     chart_sizes(&page);
     chart_layers(&page);
+    add_analyses(&page);
     return page_send(&page, "statistics", error);
 }
