@@ -60,11 +60,11 @@ static inline const Datum *figure_datum(const Figure *figure, size_t row, size_t
     return &g_array_index(figure->data, Datum, row * figure->columns->len + column);
 }
 
-#define NO_DATA "no data"
+#define MISSING_TEXT "no data"
 
 static inline const char *datum_text(const Datum *datum)
 {
-    return datum->text ? datum->text : NO_DATA;
+    return datum->text ? datum->text : MISSING_TEXT;
 }
 
 /* How long the row's bar is, from 0 to 1. */

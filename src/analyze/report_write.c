@@ -48,7 +48,7 @@ void report_write_text(const Report *report, Output *output)
         if (figure->data->len)
             write_text_table(figure, output);
         else
-            output_string(output, "  " NO_DATA "\n");
+            output_string(output, "  " MISSING_TEXT "\n");
         if (figure->note)
             output_format(output, "  %s\n", figure->note);
         for (guint query = 0; query < figure->queries->len; query++)

@@ -62,13 +62,13 @@ static void offer_subject(void *context, const Subject *subject)
         offer(sampler, stratum, subject->facts[i]);
 }
 
-#define SUBCLASS_OF term_iri(TEXT(RDFS_NS "subClassOf"))
+static const Term subclass_of = {.kind = TERM_IRI, .text = TEXT_INIT(RDFS_NS "subClassOf")};
 
 /* The labels of the classes that share a parent with `class`. */
 static GPtrArray *siblings_of(Analysis *analysis, const Term *class, const Term *child)
 {
     GPtrArray *labels = g_ptr_array_new();
-    Quad below = {.predicate = SUBCLASS_OF, .object = analysis_object(analysis, class, &SUBCLASS_OF)};
+    Quad below = {.predicate = subclass_of, .object = analysis_object(analysis, class, &subclass_of)};
     if (below.object.kind == TERM_NONE)
         return labels;
     g_autoptr(Matches) matches = txn_match(analysis->txn, &below, MATCH_ONE_GRAPH);
@@ -82,7 +82,7 @@ static GPtrArray *siblings_of(Analysis *analysis, const Term *class, const Term 
 static void offer_edges(Sampler *sampler)
 {
     Txn *txn = sampler->analysis->txn;
-    g_autoptr(Matches) matches = txn_match(txn, &(Quad){.predicate = SUBCLASS_OF}, MATCH_ONE_GRAPH);
+    g_autoptr(Matches) matches = txn_match(txn, &(Quad){.predicate = subclass_of}, MATCH_ONE_GRAPH);
     for (const Quad *edge; (edge = matches_next(matches));) {
         g_autoptr(GPtrArray) rivals = sampler->study == STUDY_PARENTS
                                           ? siblings_of(sampler->analysis, &edge->object, &edge->subject)

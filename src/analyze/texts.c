@@ -1,17 +1,15 @@
 /* A folder of texts as a search service, through SQLite's full-text index. */
 #include "analyze/services.h"
 
+#include "base/text_file.h"
 #include "llm/sql.h"
 
 static bool index_file(sqlite3_stmt *insert, const char *path, const char *name, GError **error)
 {
-    g_autofree char *bytes = NULL;
-    size_t length = 0;
-    if (!g_file_get_contents(path, &bytes, &length, error))
+    g_autofree char *text = text_file_read(path, error);
+    if (!text)
         return false;
-    if (!g_utf8_validate_len(bytes, length, NULL))
-        return fail(error, ERROR_SYNTAX, "%s is not UTF-8 text; iconv converts it", path);
-    g_auto(GStrv) paragraphs = g_regex_split_simple("\\n[ \\t\\r]*\\n", bytes, G_REGEX_RAW, 0);
+    g_auto(GStrv) paragraphs = g_regex_split_simple("\\n[ \\t]*\\n", text, G_REGEX_RAW, 0);
     for (char **paragraph = paragraphs; *paragraph; paragraph++) {
         sql_bind_string(insert, 1, name);
         sql_bind_string(insert, 2, *paragraph);
@@ -42,8 +40,9 @@ static bool fill_index(sqlite3 *index, const char *folder, GError **error)
     if (!sql_execute(index, "CREATE VIRTUAL TABLE texts USING fts5(file, paragraph); BEGIN", error))
         return false;
     g_autoptr(sqlite3_stmt) insert = sql_prepare(index, "INSERT INTO texts VALUES (?, ?)", error);
-    return insert && index_folder(insert, folder, "", error) &&
-           (sqlite3_last_insert_rowid(index) ||
+    int64_t count = 0;
+    return insert && index_folder(insert, folder, "", error) && sql_integer(index, "SELECT count(*) FROM texts", &count, error) &&
+           (count ||
             fail(error, ERROR_NOT_FOUND, "%s has no .txt or .md file", folder)) &&
            sql_execute(index, "COMMIT", error);
 }

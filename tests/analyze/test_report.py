@@ -35,11 +35,11 @@ def test_the_babylon_report_agrees_with_sql(gptkb, kb, test_data):
         ]:
             expected = rows(f"SELECT {column}, count(*) FROM f WHERE {condition} GROUP BY 1 ORDER BY 2 DESC, 1 LIMIT 9")
             assert [list(row.values()) for row in report[name][:9]] == expected
-        for row, (there, back) in zip(report["mirrored"][::3], [("spouse",) * 2, ("successor", "predecessor")]):
-            mirrored = f"(o, s) IN (SELECT s, o FROM f WHERE p = '{back}')"
-            assert [[row["facts"], row["mirrored"]]] == rows(
-                f"SELECT count(*), sum({mirrored}) FROM f WHERE p = '{there}'"
-            )
+        pairs = [("'spouse', 'marriedTo'",) * 2, ("'successor'", "'predecessor'")]
+        for row, (there, back) in zip(report["mirrored"][::3], pairs, strict=True):
+            mirrored = f"(o, s) IN (SELECT s, o FROM f WHERE p IN ({back}))"
+            expected = rows(f"SELECT count(*), sum({mirrored}) FROM f WHERE p IN ({there})")
+            assert [[row["facts"], row["mirrored"]]] == expected
     assert [row["now"] for row in report["sizes"]] == [*sizes, classes]
     assert [row["facts"] for row in report["objects"]] == [links, members, sizes[1] - links - members]
     assert [row["mean"] for row in report["averages"]] == pytest.approx([sizes[1] / sizes[0], links / sizes[0], length])
@@ -100,3 +100,12 @@ def test_an_empty_kb_has_no_data_and_html_keeps_text_as_text(gptkb, kb, tmp_path
     assert '<rect width="100.0%"' in page
     assert not any(outside in page for outside in ("<script", "href=", "src="))
     assert "text, json or html" in gptkb("report", kb, "--format", "pdf", status=2).stderr
+
+
+def test_costs_by_layer_add_up_to_what_was_billed(gptkb, kb, crawl, server):
+    crawl("--price", "2,6")
+    report = figures(gptkb, "report", kb)
+    tokens_in, tokens_out = map(sum, zip(*server.billed, strict=True))
+    assert sum(row["requests"] for row in report["costs"]) == len(server.billed)
+    assert sum(row["dollars"] for row in report["costs"]) == pytest.approx((2 * tokens_in + 6 * tokens_out) / 1e6)
+    assert [row["layer"] for row in report["costs"]] == [row["layer"] for row in report["growth"]]
