@@ -19,7 +19,8 @@ static void add_mirror(Analysis *analysis, Figure *figure, const char *const *na
     Figure *user = figure->queries->len ? NULL : figure;
     Findings found = *values[1] ? analysis_select(analysis, user, "report-mirrored", values) : (Findings){0};
     if (strchr(values[1], ' '))
-        figure->note = report_format(analysis->report, "%s%sAs %s: %s.", figure->note ? figure->note : "", figure->note ? " " : "", *names, values[1]);
+        figure->note = report_format(analysis->report, "%s%sAs %s: %s.", figure->note ? figure->note : "",
+                                     figure->note ? " " : "", *names, values[1]);
     figure_add_text(figure, *names);
     figure_add_text(figure, *inverses);
     for (size_t column = 0; column < 3; column++)

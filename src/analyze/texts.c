@@ -41,9 +41,9 @@ static bool fill_index(sqlite3 *index, const char *folder, GError **error)
         return false;
     g_autoptr(sqlite3_stmt) insert = sql_prepare(index, "INSERT INTO texts VALUES (?, ?)", error);
     int64_t count = 0;
-    return insert && index_folder(insert, folder, "", error) && sql_integer(index, "SELECT count(*) FROM texts", &count, error) &&
-           (count ||
-            fail(error, ERROR_NOT_FOUND, "%s has no .txt or .md file", folder)) &&
+    return insert && index_folder(insert, folder, "", error) &&
+           sql_integer(index, "SELECT count(*) FROM texts", &count, error) &&
+           (count || fail(error, ERROR_NOT_FOUND, "%s has no .txt or .md file", folder)) &&
            sql_execute(index, "COMMIT", error);
 }
 
