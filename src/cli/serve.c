@@ -6,7 +6,8 @@ bool command_serve(int argc, char **argv, GError **error)
 {
     gboolean compares = false;
     const GOptionEntry options[] = {
-        {"compare", 0, 0, G_OPTION_ARG_NONE, &compares, "Show each entity beside its facts in the OTHER KBs", NULL},
+        {"compare", 0, 0, G_OPTION_ARG_NONE, &compares, "Show each entity beside its facts in the OTHER KBs",
+         NULL},
         {0},
     };
     const Usage usage = {
@@ -15,7 +16,7 @@ bool command_serve(int argc, char **argv, GError **error)
                    "It shows a running crawl's triples as they come. Nobody can write without a token.",
         .description = "Examples:\n"
                        "  gptkb serve kb\n"
-"  gptkb serve gpt-kb --compare llama-kb qwen-kb\n"
+                       "  gptkb serve gpt-kb --compare llama-kb qwen-kb\n"
                        "  gptkb serve kb --host 0.0.0.0 --token-file token.txt\n",
         .min_arguments = 1,
         .max_arguments = G_MAXINT,

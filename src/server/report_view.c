@@ -61,7 +61,9 @@ bool report_write_html(const Report *report, Output *output, GError **error)
     g_auto(Arena) arena = {0};
     View *view = view_new(&arena);
     view_set(view, "title", text_of(report->title));
-    view_set(view, "style", resource_text("web/static/analyses.css"));
+    /* A template would escape the line breaks. */
+    g_autofree char *style = g_strdelimit(g_strdup(resource_text("web/static/analyses.css").data), "\n", ' ');
+    view_set(view, "style", text_of(style));
     view_set_report(view, &arena, report, NULL);
     template_render(templates, "report", view, output);
     templates_free(templates);

@@ -22,7 +22,10 @@ def test_an_entity_shows_its_verdicts_as_a_models_with_evidence(gptkb, kb, model
     Kb(gptkb, kb).load(':A p:motto "Go on" .')
     services = SearchServices(models)
     services.find = lambda words: [f"<i>{words}"]
-    models.answers = {"verify-entities": lambda _: {"verdict": "plausible"}, "verify-triples": lambda _: {"verdict": "false"}}
+    models.answers = {
+        "verify-entities": lambda _: {"verdict": "plausible"},
+        "verify-triples": lambda _: {"verdict": "false"},
+    }
     gptkb("verify", kb, *models.chat_options, *services.options("searxng"))
     with Server(gptkb, kb) as server:
         page = server.get("/entity/A").text
@@ -39,5 +42,5 @@ def test_an_entity_side_by_side(gptkb, kb, tmp_path):
     gptkb("config", tmp_path / "three", "base", "https://example.org/")
     with Server(gptkb, kb, "--compare", tmp_path / "two", tmp_path / "three") as server:
         values = re.findall(r'<span class="(\w+)"><bdi>(.*?)</bdi> <small>\d/3', server.get("/entity/A").text)
-    assert values == [("alone", "7"), ("alone", "8"), *[("some", "K")] * 2, *[("all", "Old Nile")] * 3]
+    assert values == [*[("all", "Old Nile")] * 3, ("alone", "7"), ("alone", "8"), *[("some", "K")] * 2]
     assert "--compare OTHER" in gptkb("serve", kb, tmp_path / "two", status=2).stderr

@@ -98,6 +98,7 @@ def test_an_empty_kb_has_no_data_and_html_keeps_text_as_text(gptkb, kb, tmp_path
     page = (tmp_path / "report.html").read_text()
     assert "&lt;script&gt;x" in page
     assert '<rect width="100.0%"' in page
+    assert "&" not in page.split("<style>")[1].split("</style>")[0]
     assert not any(outside in page for outside in ("<script", "href=", "src="))
     assert "text, json or html" in gptkb("report", kb, "--format", "pdf", status=2).stderr
 

@@ -69,7 +69,8 @@ static View *add_check(Page *page, Analysis *analysis, View *section, const Term
     set_term(page, check, "verdict", &row[VERDICT]);
     set_term(page, check, "judge", &row[JUDGE]);
     set_term(page, check, "has_snippets", &row[SNIPPET]);
-    const char *question = text_equal(row[STUDY].text, TEXT("wikidata")) ? "In Wikidata" : "The entity exists";
+    const char *question =
+        text_equal(row[STUDY].text, TEXT("wikidata")) ? "In Wikidata" : "The entity exists";
     view_set(check, "claim",
              row[RELATION].text.length ? page_format(page, "%s %s", analysis_label(analysis, &row[RELATION]),
                                                      analysis_stored_label(analysis, &row[OBJECT]))
@@ -80,7 +81,8 @@ static View *add_check(Page *page, Analysis *analysis, View *section, const Term
 bool add_verdicts(Page *page, const Entity *entity, GError **error)
 {
     Txn *txn = page->visit->txn;
-    Term graph = term_iri(page_format(page, "%s" VERDICTS_GRAPH, page->visit->prefixes->items[PREFIX_GPTKBP].iri.data));
+    Term graph = term_iri(
+        page_format(page, "%s" VERDICTS_GRAPH, page->visit->prefixes->items[PREFIX_GPTKBP].iri.data));
     Term subject = page_term(page, entity->id);
     if (subject.kind != TERM_IRI || !txn_has_graph(txn, &graph))
         return true;

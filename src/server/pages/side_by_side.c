@@ -25,14 +25,16 @@ static bool read_column(Page *page, Txn *txn, Text label, size_t column, GArray 
     g_autoptr(GString) buffer = g_string_new(NULL);
     Term named = vocabulary_entity(vocabulary, label, buffer);
     Term kept = merged_into(merged, MERGED_ENTITY, &named, page->arena);
-    g_autoptr(Matches) matches = txn_match(txn, &(Quad){.subject = kept.kind == TERM_NONE ? named : kept}, MATCH_ONE_GRAPH);
+    g_autoptr(Matches) matches =
+        txn_match(txn, &(Quad){.subject = kept.kind == TERM_NONE ? named : kept}, MATCH_ONE_GRAPH);
     size_t end = statements->len + MAX_FACTS;
     for (const Quad *quad; statements->len < end && (quad = matches_next(matches));) {
         if (!vocabulary_is_fact(vocabulary, &quad->predicate))
             continue;
-        Statement statement = {keep_key(page, vocabulary, &quad->predicate), keep_key(page, vocabulary, &quad->object),
-                               .column = column};
-        statement.shown = term_is_literal(&quad->object) ? arena_copy(page->arena, quad->object.text) : text_of(statement.value);
+        Statement statement = {keep_key(page, vocabulary, &quad->predicate),
+                               keep_key(page, vocabulary, &quad->object), .column = column};
+        statement.shown = term_is_literal(&quad->object) ? arena_copy(page->arena, quad->object.text)
+                                                         : text_of(statement.value);
         g_array_append_val(statements, statement);
     }
     return txn_check(txn, error);
@@ -81,9 +83,26 @@ static void add_relation(Page *page, View *table, const Statement *statements, s
         for (size_t i = first; i < end; i++) {
             View *value = view_append(cells[statements[i].column], "values");
             view_set(value, "text", statements[i].shown);
-            view_set(value, "agreement", text_of(support == columns ? "all" : support > 1 ? "some" : "alone"));
+            view_set(value, "agreement",
+                     text_of(support == columns ? "all"
+                             : support > 1      ? "some"
+                                                : "alone"));
             view_set(value, "support", page_format(page, "%zu/%zu", support, columns));
         }
+    }
+}
+
+/* Those that exactly `columns` KBs use. */
+static void add_relations_in(Page *page, View *table, const GArray *statements, size_t columns)
+{
+    const Statement *all = (const void *)statements->data;
+    g_autoptr(GHashTable) users = g_hash_table_new(NULL, NULL);
+    for (size_t first = 0, end = 0; first < statements->len; first = end) {
+        for (; end < statements->len && g_str_equal(all[end].relation, all[first].relation); end++)
+            g_hash_table_add(users, GSIZE_TO_POINTER(all[end].column));
+        if (g_hash_table_size(users) == columns)
+            add_relation(page, table, all + first, end - first);
+        g_hash_table_remove_all(users);
     }
 }
 
@@ -96,11 +115,8 @@ bool add_side_by_side(Page *page, const Entity *entity, GError **error)
     if (!read_columns(page, entity, table, statements, error))
         return false;
     g_array_sort(statements, by_fact_and_column);
-    const Statement *all = (const void *)statements->data;
-    for (size_t first = 0, end = 0; first < statements->len; first = end) {
-        while (end < statements->len && g_str_equal(all[end].relation, all[first].relation))
-            end++;
-        add_relation(page, table, all + first, end - first);
-    }
+    /* Models name relations differently, so those that most KBs share come first. */
+    for (size_t columns = page->visit->site->compared->len; columns; columns--)
+        add_relations_in(page, table, statements, columns);
     return true;
 }
