@@ -2,7 +2,7 @@
 #pragma once
 
 #include "rdf/value.h"
-#include "sparql/algebra.h"
+#include "sparql/execute.h"
 
 /* What all evaluation in one run of a query shares. Threads may share it. */
 typedef struct {
@@ -10,6 +10,7 @@ typedef struct {
     int64_t now;         /* microseconds since 1970 */
     uint64_t blank_seed; /* random; keeps this run's new blank nodes apart from all others */
     MemoryLimit *memory;
+    const RunOptions *options;
 } EvaluationContext;
 
 typedef struct Evaluator Evaluator;
@@ -21,7 +22,7 @@ void evaluator_free(Evaluator *evaluator);
 /* `bindings` is indexed by Variable, and filled at least for those that the expression mentions.
  * `solution` is a number that no other solution in the run has; BNODE needs it.
  * A type error gives a VALUE_NONE result. The result's text is in `scratch`, the bindings or the evaluator.
- * False means that the whole query must fail: a limit on memory or on a regular expression's work. */
+ * False means that the whole query must fail: a limit on time, memory or a regular expression's work. */
 bool evaluator_run(Evaluator *evaluator, const Value *bindings, uint64_t solution, Arena *scratch,
                    Value *result, GError **error);
 

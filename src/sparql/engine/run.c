@@ -20,7 +20,7 @@ void run_init(Run *run, const Query *query, Txn *txn, const RunOptions *options)
                  .options = options,
                  .query = query,
                  .memory.max_bytes = options->memory_limit,
-                 .evaluation = {query->base, g_get_real_time(), blank_scope_new(), &run->memory},
+                 .evaluation = {query->base, g_get_real_time(), blank_scope_new(), &run->memory, options},
                  .variable_count = query->variable_count,
                  .local_terms.arena.limit = &run->memory};
     g_mutex_init(&run->mutex);

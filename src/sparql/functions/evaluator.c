@@ -5,7 +5,7 @@
 
 #include <stdlib.h>
 
-enum { SHORT_LIST = 8 };
+enum { SHORT_LIST = 8, CALLS_BETWEEN_CHECKS = 16 };
 
 typedef struct Node Node;
 typedef const Value *(*Step)(Node *node, Evaluator *evaluator);
@@ -23,6 +23,7 @@ struct Evaluator {
     Node root;
     Arena arena;
     const EvaluationContext *context;
+    unsigned unchecked_calls;
     /* The current run: */
     const Value *bindings;
     uint64_t solution;
@@ -170,6 +171,19 @@ static const Value *step_coalesce(Node *node, Evaluator *evaluator)
     return type_error;
 }
 
+/* One solution can need any number of calls, and one call a good part of a second. */
+static bool may_call(Evaluator *evaluator)
+{
+    if (evaluator->error)
+        return false;
+    if (++evaluator->unchecked_calls < CALLS_BETWEEN_CHECKS)
+        return true;
+    if (!run_options_check(evaluator->context->options, &evaluator->error))
+        return false;
+    evaluator->unchecked_calls = 0;
+    return true;
+}
+
 static const Value *step_call(Node *node, Evaluator *evaluator)
 {
     Call *call = &node->call;
@@ -178,7 +192,7 @@ static const Value *step_call(Node *node, Evaluator *evaluator)
         if (!call->arguments[i]->kind)
             return type_error;
     }
-    if (evaluator->error)
+    if (!may_call(evaluator))
         return type_error;
     call->solution = evaluator->solution;
     call->scratch = evaluator->scratch;

@@ -189,6 +189,13 @@ def repeatedly(first, step):
     return f"SELECT ?x40 {{ BIND ({first} AS ?x0) {' '.join(steps)} }}"
 
 
+@pytest.mark.parametrize("text", ["?x", f'"{"a" * 20}!"'], ids=["variable", "constant"])
+def test_the_time_limit_holds_within_one_expression(ask, text):
+    calls = " || ".join([rf'REGEX({text}, "^(a+)+\\1$")'] * 50_000)
+    query = f'SELECT * {{ VALUES ?x {{ "{"a" * 20}!" }} FILTER ({calls}) }}'
+    assert "time limit" in ask(query, "--timeout", "0.5", status=1).stderr
+
+
 def test_a_number_past_the_limit_fails_the_query(ask):
     assert "more than 10000 digits" in ask(repeatedly("99", "?x * ?x"), status=1).stderr
 
