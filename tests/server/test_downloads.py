@@ -2,6 +2,7 @@
 
 import gzip
 import random
+from contextlib import closing
 
 import pyoxigraph as ox
 import pytest
@@ -57,6 +58,13 @@ def test_ranges(server):
     for text in "9-0", "-", "0-1,5-6", "x":
         assert server.get("/dump.ttl", {"Range": f"bytes={text}"}).body == whole.body
     assert server.request("HEAD", "/dump.ttl").headers.get_all("Content-Length") == [str(size)]
+
+
+def test_streams_of_known_length_share_a_connection(server):
+    with closing(server.connect()) as connection:
+        for size in range(300_000, 3_000_000, 100_000):
+            connection.request("GET", "/dump.ttl", headers={"Range": f"bytes=-{size}"})
+            assert len(connection.getresponse().read()) == size
 
 
 def test_a_download_resumes_after_the_store_changed(empty):

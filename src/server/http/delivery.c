@@ -71,7 +71,7 @@ static void end_stream(Exchange *exchange)
 {
     send_batch(exchange);
     /* Without chunks there may be nothing left to send, and then ending frees the exchange. */
-    bool has_last_chunk = is_chunked(exchange);
+    bool has_last_chunk = exchange->http->chunked;
     evhttp_send_reply_end(exchange->http);
     if (has_last_chunk)
         pause_reading(exchange);
