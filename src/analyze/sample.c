@@ -160,8 +160,9 @@ static Term lasting_term(Analysis *analysis, TermId id)
 static Check make_check(Analysis *analysis, Study study, const Stratum *stratum, Row row)
 {
     Check check = {
-        .about = {lasting_term(analysis, row.at[0]), lasting_term(analysis, row.at[1]),
-                  lasting_term(analysis, row.at[2])},
+        .about = {.subject = lasting_term(analysis, row.at[0]),
+                  .predicate = lasting_term(analysis, row.at[1]),
+                  .object = lasting_term(analysis, row.at[2])},
         .layer = stratum->layer,
         .population = stratum->population,
         .question = json_object_new_object(),

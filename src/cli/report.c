@@ -22,7 +22,8 @@ static Report *make_report(GError **error)
 {
     g_autoptr(Store) store = store_open(given.path, STORE_EXISTING, error);
     g_autoptr(Txn) txn = store ? txn_begin_read(store, error) : NULL;
-    g_autoptr(Progress) progress = given.progress = progress_new();
+    g_autoptr(Progress) progress = progress_new();
+    given.progress = progress;
     return txn ? content_report(txn, &given, error) : NULL;
 }
 
