@@ -11,6 +11,16 @@ static bool has_word(GStrv words, const char *word)
     return g_strv_contains((const char *const *)words, word);
 }
 
+/* As in "Answer: yes" or "It is a part of a goat". */
+static bool states(GStrv words, const char *word)
+{
+    for (; words[0] && words[1]; words++)
+        if (g_str_equal(words[1], word) &&
+            (!words[2] || g_str_equal(words[0], "a") || g_str_equal(words[0], "an")))
+            return true;
+    return false;
+}
+
 const char *prose_choice(const char *text, const char *first, const char *second)
 {
     g_auto(GStrv) words = g_str_tokenize_and_fold(text, NULL, NULL);
@@ -20,7 +30,7 @@ const char *prose_choice(const char *text, const char *first, const char *second
     const char *choices[] = {first, second};
     for (size_t i = 0; i < G_N_ELEMENTS(choices); i++) {
         bool echoes_both = count > 2 && g_str_equal(words[1], "or") && g_str_equal(words[2], choices[!i]);
-        bool concludes = g_str_equal(words[count - 1], choices[i]) && !has_word(words, choices[!i]) &&
+        bool concludes = states(words, choices[i]) && !has_word(words, choices[!i]) &&
                          !has_word(words, "not") && !has_word(words, "t");
         if ((g_str_equal(words[0], choices[i]) && !echoes_both) || concludes)
             return choices[i];

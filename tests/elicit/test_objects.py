@@ -90,6 +90,12 @@ def test_a_copy_of_an_example_is_no_answer(gptkb, kb, model, mine, question, cop
     assert not dumped(gptkb, kb)
 
 
+def test_the_blank_form_is_no_answer(gptkb, kb, model, mine):
+    model.overrides["uniform-materials", "Spoon"] = lambda _: "Parts: a part, another part\nMaterials: steel"
+    assert "failed: Spoon" in mine("Spoon", "--method", "zero-shot").stderr
+    assert not dumped(gptkb, kb)
+
+
 def test_each_pass_of_the_filter_drops_nouns(gptkb, kb, model, mine, tmp_path):
     dropped = {"known": "Zarf", "physical": "Law", "countable": "Sand", "standalone": "Rim"}
     model.overrides = {(f"filter-{name}", noun): lambda _: "No" for name, noun in dropped.items()}

@@ -138,7 +138,7 @@ class ConceptModel(SimulatedModel):
         return self.choose(concept in self.instances, "instance", concept, words=("Subcategory", "Instance"))
 
     def part(self, concept, **_):
-        return self.choose(concept in self.parts, "part", concept, words=("**Subcategory**", "It is a part."))
+        return self.choose(concept in self.parts, "part", concept, words=("**Subcategory**", "It is a part of it."))
 
     def domain(self, concept, seed, **_):
         return self.choose(self.is_within(concept, seed), "domain", concept)

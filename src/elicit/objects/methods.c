@@ -173,14 +173,29 @@ static GPtrArray *ask_subtypes(Errand *errand, const Object *object)
     return names;
 }
 
+/* Small models also repeat the blanks of the form that ends the prompt. */
+static bool fills_in_the_form(const char *text, const char *prompt, const char *const *values G_GNUC_UNUSED)
+{
+    g_autoptr(GArray) said = prose_lines(text);
+    g_autoptr(GArray) asked = prose_lines(prompt);
+    for (guint i = 0; i < said->len; i++) {
+        const char *filling = g_array_index(said, ProseLine, i).text;
+        for (guint k = 0; filling && *filling && k < asked->len; k++)
+            if (g_strcmp0(filling, g_array_index(asked, ProseLine, k).text) == 0)
+                return false;
+    }
+    return true;
+}
+
 /* Steps 3 to 5. */
 static void ask_composition(Errand *errand, Object *object)
 {
     static const Form parts_form = CHOICE_FORM("objects-has-parts", "yes", "no");
     static const Form uniform_form = CHOICE_FORM("objects-is-uniform", "yes", "no");
-    static const Form step_5a = TEXT_FORM("objects-whole-materials", has_whole_materials);
-    static const Form step_5b = TEXT_FORM("objects-uniform-materials", has_parts_and_materials);
-    static const Form step_5c = TEXT_FORM("objects-part-materials", has_part_materials);
+    static const Form step_5a = APT_FORM("objects-whole-materials", has_whole_materials, fills_in_the_form);
+    static const Form step_5b =
+        APT_FORM("objects-uniform-materials", has_parts_and_materials, fills_in_the_form);
+    static const Form step_5c = APT_FORM("objects-part-materials", has_part_materials, fills_in_the_form);
     Choice has_parts = choose_about(errand, &parts_form, object);
     Choice is_uniform =
         has_parts == CHOICE_YES ? choose_about(errand, &uniform_form, object) : CHOICE_UNKNOWN;
