@@ -18,6 +18,7 @@ enum {
     METERED_STEPS = 20 * 1000 * 1000,
     METERED_STEPS_PER_BYTE = 50,
     BYTES_PER_STEP = 8,
+    BARE_REGEX_BYTES = 2048, /* about what its strings and PCRE2's contexts take */
     FIRST_STACK_BYTES = 32 << 10,
     MAX_STACK_BYTES = 64 << 20,
 };
@@ -26,9 +27,11 @@ typedef struct {
     pcre2_code *code;
     pcre2_match_context *context;
     bool has_jit;
+    size_t bytes;
 } Matcher;
 
 struct Regex {
+    MemoryLimit *memory;
     GString *pattern, *letters; /* as they were set */
     GString *translation;
     RegexFlags flags;
@@ -63,9 +66,11 @@ static int count_step(pcre2_callout_block *callout, void *data)
     return regex->steps_left < 0 ? PCRE2_ERROR_MATCHLIMIT : 0;
 }
 
-Regex *regex_new(void)
+Regex *regex_new(MemoryLimit *memory)
 {
     Regex *regex = g_new0(Regex, 1);
+    regex->memory = memory;
+    memory_count(memory, 0, BARE_REGEX_BYTES);
     regex->pattern = g_string_new("("); /* not valid, as fits having no code */
     regex->letters = g_string_new(NULL);
     regex->translation = g_string_new(NULL);
@@ -81,6 +86,8 @@ Regex *regex_new(void)
 
 static void forget_code(Regex *regex)
 {
+    memory_count(regex->memory, regex->quick.bytes + regex->metered.bytes, 0);
+    regex->quick.bytes = regex->metered.bytes = 0;
     g_clear_pointer(&regex->quick.code, pcre2_code_free);
     g_clear_pointer(&regex->metered.code, pcre2_code_free);
     g_clear_pointer(&regex->match, pcre2_match_data_free);
@@ -92,6 +99,7 @@ void regex_free(Regex *regex)
     if (!regex)
         return;
     forget_code(regex);
+    memory_count(regex->memory, BARE_REGEX_BYTES, 0);
     pcre2_match_context_free(regex->quick.context);
     pcre2_match_context_free(regex->metered.context);
     pcre2_jit_stack_free(regex->stack);
@@ -113,11 +121,17 @@ static bool compile(const Regex *regex, Matcher *matcher, uint32_t options)
                    PCRE2_NEVER_BACKSLASH_C | (flags.multiline ? PCRE2_MULTILINE : 0);
     Text source = text_of_string(flags.literal ? regex->pattern : regex->translation);
     int code = 0;
-    size_t size = 0;
-    matcher->code = pcre2_compile((PCRE2_SPTR)source.data, source.length, options, &code, &size, NULL);
-    matcher->has_jit = matcher->code && pcre2_jit_compile(matcher->code, PCRE2_JIT_COMPLETE) == 0 &&
-                       pcre2_pattern_info(matcher->code, PCRE2_INFO_JITSIZE, &size) == 0 && size;
-    return matcher->code != NULL;
+    size_t place = 0, code_bytes = 0, jit_bytes = 0;
+    matcher->code = pcre2_compile((PCRE2_SPTR)source.data, source.length, options, &code, &place, NULL);
+    if (!matcher->code)
+        return false;
+    if (pcre2_jit_compile(matcher->code, PCRE2_JIT_COMPLETE) == 0)
+        pcre2_pattern_info(matcher->code, PCRE2_INFO_JITSIZE, &jit_bytes);
+    pcre2_pattern_info(matcher->code, PCRE2_INFO_SIZE, &code_bytes);
+    matcher->has_jit = jit_bytes > 0;
+    matcher->bytes = code_bytes + jit_bytes;
+    memory_count(regex->memory, 0, matcher->bytes);
+    return true;
 }
 
 bool regex_set(Regex *regex, Text pattern, Text flags)

@@ -5,7 +5,8 @@
 
 typedef struct Regex Regex;
 
-Regex *regex_new(void);
+/* It and its compiled code count against `memory`. */
+Regex *regex_new(MemoryLimit *memory);
 void regex_free(Regex *regex);
 
 /* Compiles the pattern, unless it is the one that is set. False if it or the flags are not valid. */

@@ -133,8 +133,11 @@ static Regex *regex_of(Call *call, size_t flags_position)
             return NULL;
     if (!value_is_string(call->arguments[0]))
         return NULL;
-    if (!call->regex)
-        call->regex = regex_new();
+    if (!call->regex) {
+        if (!memory_check(call->context->memory, 0, call->error))
+            return NULL;
+        call->regex = regex_new(call->context->memory);
+    }
     Text flags = flags_position < call->count ? call->arguments[flags_position]->text : TEXT("");
     return regex_set(call->regex, call->arguments[1]->text, flags) ? call->regex : NULL;
 }

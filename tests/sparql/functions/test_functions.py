@@ -196,6 +196,12 @@ def test_the_time_limit_holds_within_one_expression(ask, text):
     assert "time limit" in ask(query, "--timeout", "0.5", status=1).stderr
 
 
+def test_compiled_regular_expressions_count_as_memory(ask):
+    calls = " || ".join(['REGEX(?x, "(b|cd){900}")'] * 2000)
+    query = f'SELECT * {{ VALUES ?x {{ "a" }} FILTER ({calls}) }}'
+    assert "memory" in ask(query, "--memory-limit", "8", status=1).stderr
+
+
 def test_a_number_past_the_limit_fails_the_query(ask):
     assert "more than 10000 digits" in ask(repeatedly("99", "?x * ?x"), status=1).stderr
 
