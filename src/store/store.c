@@ -60,7 +60,8 @@ static int open_environment(Store *store, const char *file)
     store->read_only = access(file, W_OK) != 0 && errno != ENOENT;
     int status = ENOMEM;
     /* Where address space is limited, half of what can be had is left for the heap. */
-    for (size_t bytes = LARGEST_MAP_BYTES; status == ENOMEM && bytes >= SMALLEST_MAP_BYTES; bytes /= 2) {
+    for (size_t bytes = LARGEST_MAP_BYTES;
+         (status == ENOMEM || status == EINVAL) && bytes >= SMALLEST_MAP_BYTES; bytes /= 2) {
         status = try_environment(store, file, bytes);
         if (!status && bytes < LARGEST_MAP_BYTES) {
             mdb_env_close(store->environment);
