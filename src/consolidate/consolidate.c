@@ -1,7 +1,7 @@
 #include "consolidate/consolidate.h"
 
 #include "consolidate/history.h"
-#include "consolidate/step_run.h"
+#include "consolidate/judged.h"
 
 static const struct {
     const char *name;
@@ -35,9 +35,8 @@ void step_result_clear(StepResult *result)
 
 /* ---- Settled steps ----
  *
- * Merges change the frequencies and facts that they were judged by, so a second pass could merge a little
- * more, and a third again. A step is therefore settled, and does not run again with the same settings, until
- * something other than a later step changes the KB. Its note has the store's version and the settings.
+ * Planning takes minutes on a large KB, so it is skipped while nothing but later steps has written to the
+ * store. A step's note has the store's version and the settings.
  */
 
 static char *name_note(Step step)
@@ -63,17 +62,9 @@ static bool write_settled(Txn *txn, Step step, const char *settings, GError **er
     return txn_set_note(txn, name, text_of(note), error);
 }
 
-/* As a digest, since an address may hold a key. */
 static char *digest_settings(const StepRun *run)
 {
-    const ConsolidateOptions *options = run->options;
-    const Thresholds *limits = &options->thresholds;
-    bool is_remote = embedding_is_remote(&options->embedding);
-    g_autofree char *text = g_strdup_printf(
-        "%d %d %g %g %g %g %s %s", options->paper, options->model && !run->lacks_model, limits->alpha,
-        limits->low, limits->high, limits->entities, is_remote ? options->embedding.source : "",
-        options->embedding.model ? options->embedding.model : "");
-    return g_compute_checksum_for_string(G_CHECKSUM_SHA256, text, -1);
+    return g_strdup_printf("%" G_GUINT64_FORMAT " %d", step_run_digest(run), step_run_has_model(run));
 }
 
 static bool is_settled(const StepRun *run, const char *settled)
@@ -111,7 +102,8 @@ static bool apply(Store *store, Step step, const StepRun *run, uint64_t planned_
         return false;
     bool has_changed = counts->inserted || counts->removed;
     g_autofree char *settings = digest_settings(run);
-    return (!has_changed || history_push(txn, step, error)) &&
+    return (!has_changed || (history_push(txn, step, error) && judged_forget(txn, step, error))) &&
+           judged_write(txn, step, run->judged, error) &&
            keep_settled(txn, has_changed ? step : STEP_COUNT, error) &&
            (txn_version(txn) != planned_version || write_settled(txn, step, settings, error)) &&
            txn_commit(txn, error);
@@ -127,6 +119,7 @@ bool consolidate_step(Store *store, const char *path, Step step, const Consolida
     g_autofree char *settled = read_settled(run->snapshot, step);
     if (is_settled(run, settled))
         return true;
+    run->judged_before = judged_read(run->snapshot, step);
     bool is_planned = steps[step].plan(run, error);
     result->stop = run->stop;
     if (!is_planned || !step_run_end_snapshot(run, error))

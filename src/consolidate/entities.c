@@ -249,6 +249,17 @@ static const char *const operations[] = {
 
     "DELETE { ?s ?p ?old } INSERT { ?s ?p ?new }\n"
     "WHERE { " MERGED_ENTITIES " ?s ?p ?old }",
+
+    "# If the entity is a class too, the merges of classes must lead to its new name, and not away from it.\n"
+    "WITH gptkbp:" MERGES_GRAPH "\n"
+    "DELETE { ?class gptkbp:classMergedInto ?old } INSERT { ?class gptkbp:classMergedInto ?new }\n"
+    "WHERE { ?old gptkbp:entityMergedInto ?new . ?class gptkbp:classMergedInto ?old }",
+
+    "DELETE { GRAPH gptkbp:" MERGES_GRAPH " { ?new gptkbp:classMergedInto ?class } }\n"
+    "WHERE {\n"
+    "    GRAPH gptkbp:" MERGES_GRAPH " { ?old gptkbp:entityMergedInto ?new . ?new gptkbp:classMergedInto ?class }\n"
+    "    FILTER EXISTS { ?s gptkbp:" INSTANCE_OF " ?new }\n"
+    "}",
 };
 
 bool plan_entities_step(StepRun *run, GError **error)

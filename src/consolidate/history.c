@@ -2,6 +2,7 @@
 #include "consolidate/history.h"
 
 #include "base/lines.h"
+#include "consolidate/judged.h"
 #include "kb/settings.h"
 
 #define HISTORY_NOTE "consolidation history"
@@ -54,6 +55,7 @@ bool history_undo(Store *store, Undone *undone, GError **error)
                     fields[0], fields[1]);
     g_autofree char *journal = name_journal(start);
     return txn_revert(txn, journal, &undone->counts.inserted, &undone->counts.removed, error) &&
+           judged_forget(txn, undone->step, error) &&
            txn_set_note(txn, HISTORY_NOTE, (Text){history->str, start}, error) && txn_commit(txn, error);
 }
 

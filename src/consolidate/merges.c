@@ -1,5 +1,6 @@
 #include "consolidate/merges.h"
 
+#include "consolidate/judged.h"
 #include "consolidate/referee.h"
 
 Merges *merges_new(MergedKind kind, const GArray *names)
@@ -7,7 +8,7 @@ Merges *merges_new(MergedKind kind, const GArray *names)
     Merges *merges = g_new(Merges, 1);
     *merges = (Merges){kind, (const void *)names->data, names->len, g_new(Merge, names->len)};
     for (size_t i = 0; i < merges->count; i++)
-        merges->items[i] = (Merge){.into = NOT_MERGED, .verdict = VERDICT_WRONG};
+        merges->items[i] = NO_MERGE;
     return merges;
 }
 
@@ -79,33 +80,46 @@ static size_t record_all(const Merges *merges, StepPlan *plan)
     return count;
 }
 
+/* These two are formats, for the property that records the merges. */
+
+#define SHORTEN_CHAINS \
+    "# What was merged into a name that now goes follows it.\n" \
+    "WITH gptkbp:" MERGES_GRAPH "\n" \
+    "DELETE { ?earlier gptkbp:%1$s ?old } INSERT { ?earlier gptkbp:%1$s ?new }\n" \
+    "WHERE {\n" \
+    "    { ?earlier gptkbp:%1$s ?old . ?old gptkbp:%1$s ?new }\n" \
+    "    UNION { ?earlier gptkbp:%1$s ?old . ?named rdfs:label ?old ; gptkbp:%1$s ?new }\n" \
+    "    FILTER(!sameTerm(?old, ?new))\n" \
+    "}"
+
+#define NEW_IRI CLASS_IRI("?new")
+#define KEEP_OLD_NAMES \
+    "# Old names stay as other labels. An entity keeps those of its duplicates.\n" \
+    "DELETE { ?old skos:altLabel ?other } INSERT { ?iri skos:altLabel ?label, ?other }\n" \
+    "WHERE {\n" \
+    "    GRAPH gptkbp:" MERGES_GRAPH " { ?old gptkbp:%s ?new ; rdfs:label ?label }\n" \
+    "    BIND(" NEW_IRI " AS ?iri) FILTER(?old != ?iri)\n" \
+    "    OPTIONAL {\n" \
+    "        ?old skos:altLabel ?other\n" \
+    "        FILTER NOT EXISTS { GRAPH gptkbp:" MERGES_GRAPH " { ?duplicate gptkbp:entityMergedInto ?old } }\n" \
+    "    }\n" \
+    "}"
+
 bool merges_plan(Merges *merges, StepRun *run, GError **error)
 {
+    judged_withdraw(run, merges);
     if (!run->options->paper && !referee_merges(merges, run, error))
         return false;
+    /* The model may have turned out to be missing, as it was the last time. */
+    if (run->lacks_model)
+        judged_withdraw(run, merges);
+    judged_record(run, merges);
     size_t count = record_all(merges, run->plan);
     step_plan_summarize(run->plan, "%s of %s names merged", progress_count(count).text,
                         progress_count(merges->count).text);
 
     const char *property = merged_property(merges->kind);
-    step_plan_add(run->plan,
-                  "# What was merged into a name that now goes follows it.\n"
-                  "WITH gptkbp:" MERGES_GRAPH "\n"
-                  "DELETE { ?earlier gptkbp:%1$s ?old } INSERT { ?earlier gptkbp:%1$s ?new }\n"
-                  "WHERE {\n"
-                  "    { ?earlier gptkbp:%1$s ?old . ?old gptkbp:%1$s ?new }\n"
-                  "    UNION { ?earlier gptkbp:%1$s ?old . ?named rdfs:label ?old ; gptkbp:%1$s ?new }\n"
-                  "    FILTER(!sameTerm(?old, ?new))\n"
-                  "}",
-                  property);
-    step_plan_add(run->plan,
-                  "# Old names stay as other labels.\n"
-                  "DELETE { ?old skos:altLabel ?other } INSERT { ?iri skos:altLabel ?label, ?other }\n"
-                  "WHERE {\n"
-                  "    GRAPH gptkbp:" MERGES_GRAPH " { ?old gptkbp:%s ?new ; rdfs:label ?label }\n"
-                  "    BIND(" CLASS_IRI("?new") " AS ?iri) FILTER(?old != ?iri)\n"
-                                                "    OPTIONAL { ?old skos:altLabel ?other }\n"
-                                                "}",
-                  property);
+    step_plan_add(run->plan, SHORTEN_CHAINS, property);
+    step_plan_add(run->plan, KEEP_OLD_NAMES, property);
     return true;
 }

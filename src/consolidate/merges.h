@@ -13,6 +13,8 @@ typedef struct {
     Verdict verdict; /* a doubtful merge happens only if a model agrees */
 } Merge;
 
+#define NO_MERGE ((Merge){.into = NOT_MERGED, .verdict = VERDICT_WRONG})
+
 typedef struct {
     MergedKind kind;
     const Name *names;

@@ -50,7 +50,7 @@ static void keep_instance_of(Merges *merges, const Term *instance_of)
         size_t leader = merges_leader(merges, i);
         merges->items[leader] = merges->items[i];
         merges->items[leader].into = (uint32_t)i;
-        merges->items[i] = (Merge){.into = NOT_MERGED, .verdict = VERDICT_WRONG};
+        merges->items[i] = NO_MERGE;
     }
 }
 

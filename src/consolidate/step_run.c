@@ -6,6 +6,8 @@
 #include "rdf/iri.h"
 #include "sparql/parse.h"
 
+#include <xxhash.h>
+
 StepRun *step_run_new(Store *store, const char *path, const ConsolidateOptions *options, GError **error)
 {
     Txn *snapshot = txn_begin_read(store, error);
@@ -35,8 +37,26 @@ void step_run_free(StepRun *run)
     ledger_close(run->ledger);
     g_hash_table_unref(run->tasks);
     step_plan_free(run->plan);
+    g_bytes_unref(run->judged_before);
+    g_bytes_unref(run->judged);
     arena_clear(&run->arena);
     g_free(run);
+}
+
+uint64_t step_run_digest(const StepRun *run)
+{
+    const ConsolidateOptions *options = run->options;
+    const Thresholds *limits = &options->thresholds;
+    g_autofree char *text =
+        g_strdup_printf("%d %g %g %g %g %s %s", options->paper, limits->alpha, limits->low, limits->high,
+                        limits->entities, embedding_is_remote(&options->embedding) ? options->embedding.source : "",
+                        options->embedding.model ? options->embedding.model : "");
+    return XXH3_64bits(text, strlen(text));
+}
+
+bool step_run_has_model(const StepRun *run)
+{
+    return run->options->model && !run->lacks_model;
 }
 
 bool step_run_end_snapshot(StepRun *run, GError **error)

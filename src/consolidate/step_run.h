@@ -17,6 +17,7 @@ typedef struct {
     size_t unanswered;
     StepPlan *plan;
     bool lacks_model; /* it is optional, and could not be asked */
+    GBytes *judged_before, *judged; /* see consolidate/judged.h */
     Arena arena;
 } StepRun;
 
@@ -34,6 +35,12 @@ typedef struct {
 StepRun *step_run_new(Store *store, const char *path, const ConsolidateOptions *options, GError **error);
 void step_run_free(StepRun *run);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(StepRun, step_run_free)
+
+/* Of the settings that merges go by, other than the language model. */
+uint64_t step_run_digest(const StepRun *run);
+
+/* As far as is known yet. */
+bool step_run_has_model(const StepRun *run);
 
 /* Fails if some read went wrong. */
 bool step_run_end_snapshot(StepRun *run, GError **error);

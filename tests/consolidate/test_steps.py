@@ -67,6 +67,43 @@ def test_a_second_run_changes_nothing(alike, gptkb):
     assert gptkb("undo", alike.path).stdout.startswith("types")
 
 
+def test_names_that_were_kept_apart_stay_apart_after_other_writes(alike):
+    alike.load(":A p:mainTemple :T, :U, :V . :B p:temple :W, :X . :C p:temples :Y, :Z .").consolidate()
+    assert alike.merges("relation") == {"p:temples": "p:temple"}
+    before = alike.load(":Oder p:mouth :Baltic . :D p:temple :S .").quads()
+    alike.consolidate()
+    assert alike.quads() == before
+    alike.load(":E p:temple :K, :L, :M, :N .").consolidate()
+    assert alike.merges("relation") == {"p:temples": "p:temple", "p:mainTemple": "p:temple"}
+
+
+def test_a_model_is_not_asked_again_and_its_objections_stand_without_it(alike, models):
+    models.answers["merge-relations"] = lambda _: {"yes": []}
+    alike.load(":A p:temple :T, :U . :B p:mainTemple :V .").consolidate("relations", *models.chat_options)
+    alike.load(":C p:famousTemple :W .").consolidate("relations", *models.chat_options)
+    assert models.subjects("merge-relations") == ["1. mainTemple -> temple", "1. famousTemple -> temple"]
+    alike.consolidate("relations", "--no-model")
+    assert not alike.merges("relation")
+
+
+def test_a_class_and_an_entity_that_merge_opposite_ways_come_to_rest(alike):
+    alike.load(""":A p:instanceOf :pharaoh . :B p:instanceOf :pharaoh . :C p:instanceOf :Pharaoh .
+                  :pharaoh p:instanceOf :title ; p:country :Egypt .
+                  :Pharaoh p:instanceOf :title ; p:country :Egypt ; p:symbol :Crook .""").consolidate()
+    before = alike.load(":Oder p:mouth :Baltic .").quads()
+    assert (":A", ":Pharaoh") in alike.triples("p:instanceOf")
+    alike.consolidate("classes")
+    assert alike.quads() == before
+
+
+def test_an_entity_keeps_its_other_labels_though_its_name_is_a_merged_class(alike):
+    alike.load(""":A p:instanceOf :god . :B p:instanceOf :god . :C p:instanceOf :Moon_God .
+                  :Moon_God p:instanceOf :title ; p:city :Ur ; p:symbol :Crescent .
+                  :Moon_god p:instanceOf :title ; p:city :Ur .""").consolidate()
+    alike.load(":Oder p:mouth :Baltic .").consolidate("classes")
+    assert (":Moon_God", '"Moon god"') in alike.triples("skos:altLabel")
+
+
 def test_a_step_runs_again_after_an_earlier_one(alike):
     alike.load(DATA.replace('p:length "1094" ; p:Mouth', "p:Mouth")).consolidate("entities")
     assert not alike.merges("entity")
