@@ -257,7 +257,8 @@ static const char *const operations[] = {
 
     "DELETE { GRAPH gptkbp:" MERGES_GRAPH " { ?new gptkbp:classMergedInto ?class } }\n"
     "WHERE {\n"
-    "    GRAPH gptkbp:" MERGES_GRAPH " { ?old gptkbp:entityMergedInto ?new . ?new gptkbp:classMergedInto ?class }\n"
+    "    GRAPH gptkbp:" MERGES_GRAPH
+    " { ?old gptkbp:entityMergedInto ?new . ?new gptkbp:classMergedInto ?class }\n"
     "    FILTER EXISTS { ?s gptkbp:" INSTANCE_OF " ?new }\n"
     "}",
 };

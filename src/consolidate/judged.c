@@ -64,7 +64,8 @@ static const Entry *find_known(Known known, const Name *name, uint64_t facts)
 {
     if (!known.count)
         return NULL;
-    const Entry *entry = bsearch(&(Entry){.key = key_of(name)}, known.entries, known.count, sizeof *entry, by_key);
+    const Entry *entry =
+        bsearch(&(Entry){.key = key_of(name)}, known.entries, known.count, sizeof *entry, by_key);
     return entry && facts <= GUINT64_FROM_LE(entry->limit) ? entry : NULL;
 }
 
@@ -98,7 +99,8 @@ void judged_record(StepRun *run, const Merges *merges)
             continue;
         /* A limit stays, or a name that grows slowly would never reach it. */
         const Entry *kept = find_known(known, &merges->names[i], facts[i]);
-        record->entries[count++] = kept ? *kept : (Entry){key_of(&merges->names[i]), GUINT64_TO_LE(growth * facts[i])};
+        record->entries[count++] =
+            kept ? *kept : (Entry){key_of(&merges->names[i]), GUINT64_TO_LE(growth * facts[i])};
     }
     qsort(record->entries, count, sizeof(Entry), by_key);
     run->judged = g_bytes_new_take(record, sizeof *record + count * sizeof(Entry));

@@ -1,8 +1,9 @@
 /* The names that a step has judged and kept apart.
  *
- * Merges change the frequencies and facts that they were judged by, so judging the survivors again would merge
- * a little more each time, and pay the model again. Two names are therefore judged once. That is reopened by
- * new facts about one of them, by other settings, by a change that an earlier step makes, or by undoing.
+ * Merges change the frequencies and facts that they were judged by, so judging the survivors again would
+ * merge a little more each time, and pay the model again. Two names are therefore judged once. That is
+ * reopened by new facts about one of them, by other settings, by a change that an earlier step makes, or by
+ * undoing.
  */
 #pragma once
 

@@ -2,7 +2,6 @@
  */
 #include "consolidate/reading.h"
 #include "consolidate/step_run.h"
-#include "consolidate/words.h"
 #include "rdf/value.h"
 
 static const Text datatypes[] = {
@@ -106,7 +105,7 @@ static bool is_certain(const Census *census, const Name *relation, const Reading
     if (reading->kind >= READING_DATE)
         return is_of_dates && !reading->is_doubtful;
     bool is_of_codes = (census->has_padded_number && census->min_digits == census->max_digits) ||
-                       words_have(relation->words, WORD_CODE);
+                       names_code(relation->words);
     return !is_of_dates && !is_of_codes && 2 * census->numbers > census->facts &&
            (!reading->is_doubtful || (census->has_english_marks && !census->has_other_marks));
 }

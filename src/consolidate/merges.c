@@ -82,27 +82,28 @@ static size_t record_all(const Merges *merges, StepPlan *plan)
 
 /* These two are formats, for the property that records the merges. */
 
-#define SHORTEN_CHAINS \
-    "# What was merged into a name that now goes follows it.\n" \
-    "WITH gptkbp:" MERGES_GRAPH "\n" \
-    "DELETE { ?earlier gptkbp:%1$s ?old } INSERT { ?earlier gptkbp:%1$s ?new }\n" \
-    "WHERE {\n" \
-    "    { ?earlier gptkbp:%1$s ?old . ?old gptkbp:%1$s ?new }\n" \
-    "    UNION { ?earlier gptkbp:%1$s ?old . ?named rdfs:label ?old ; gptkbp:%1$s ?new }\n" \
-    "    FILTER(!sameTerm(?old, ?new))\n" \
+#define SHORTEN_CHAINS                                                                                       \
+    "# What was merged into a name that now goes follows it.\n"                                              \
+    "WITH gptkbp:" MERGES_GRAPH "\n"                                                                         \
+    "DELETE { ?earlier gptkbp:%1$s ?old } INSERT { ?earlier gptkbp:%1$s ?new }\n"                            \
+    "WHERE {\n"                                                                                              \
+    "    { ?earlier gptkbp:%1$s ?old . ?old gptkbp:%1$s ?new }\n"                                            \
+    "    UNION { ?earlier gptkbp:%1$s ?old . ?named rdfs:label ?old ; gptkbp:%1$s ?new }\n"                  \
+    "    FILTER(!sameTerm(?old, ?new))\n"                                                                    \
     "}"
 
 #define NEW_IRI CLASS_IRI("?new")
-#define KEEP_OLD_NAMES \
-    "# Old names stay as other labels. An entity keeps those of its duplicates.\n" \
-    "DELETE { ?old skos:altLabel ?other } INSERT { ?iri skos:altLabel ?label, ?other }\n" \
-    "WHERE {\n" \
-    "    GRAPH gptkbp:" MERGES_GRAPH " { ?old gptkbp:%s ?new ; rdfs:label ?label }\n" \
-    "    BIND(" NEW_IRI " AS ?iri) FILTER(?old != ?iri)\n" \
-    "    OPTIONAL {\n" \
-    "        ?old skos:altLabel ?other\n" \
-    "        FILTER NOT EXISTS { GRAPH gptkbp:" MERGES_GRAPH " { ?duplicate gptkbp:entityMergedInto ?old } }\n" \
-    "    }\n" \
+#define KEEP_OLD_NAMES                                                                                       \
+    "# Old names stay as other labels. An entity keeps those of its duplicates.\n"                           \
+    "DELETE { ?old skos:altLabel ?other } INSERT { ?iri skos:altLabel ?label, ?other }\n"                    \
+    "WHERE {\n"                                                                                              \
+    "    GRAPH gptkbp:" MERGES_GRAPH " { ?old gptkbp:%s ?new ; rdfs:label ?label }\n"                        \
+    "    BIND(" NEW_IRI " AS ?iri) FILTER(?old != ?iri)\n"                                                   \
+    "    OPTIONAL {\n"                                                                                       \
+    "        ?old skos:altLabel ?other\n"                                                                    \
+    "        FILTER NOT EXISTS { GRAPH gptkbp:" MERGES_GRAPH                                                 \
+    " { ?duplicate gptkbp:entityMergedInto ?old } }\n"                                                       \
+    "    }\n"                                                                                                \
     "}"
 
 bool merges_plan(Merges *merges, StepRun *run, GError **error)

@@ -19,6 +19,7 @@ typedef enum {
     FORM_YEAR_FIRST,
     FORM_MONTH,
     FORM_ANY_TIME,
+    FORM_CODE_NAME,
     FORM_COUNT
 } Form;
 
@@ -31,6 +32,9 @@ static const char *const patterns[] = {
     [FORM_YEAR_FIRST] = "^(?<year>[1-9]\\d{3})(?:,? |-)" MONTH "[ -]" DAY "$",
     [FORM_MONTH] = "^" MONTH ",? (?<year>[12]\\d{3})$",
     [FORM_ANY_TIME] = "\\d ?(?:bce?|ad|ce)\\b|\\bad \\d|centur|millenni|\\b(?:1\\d|20)\\d\\ds?\\b|^\\d{3}$",
+    [FORM_CODE_NAME] =
+        "(?:code|phone|\\b(?:cep|doi|ean|fax|fips|gtin|id|identifier|imo|isbn|isin|issn|kodu|name|"
+        "pin|plz|postal|postleitzahl|prefix|serial|ticker|title|upc|version|wkn|zip))(?:s|\\d*)\\b",
 };
 
 static void *compile_patterns(void *unused G_GNUC_UNUSED)
@@ -130,4 +134,9 @@ Reading read_value(Text text)
 bool tells_time(Text text)
 {
     return text.length && matches(FORM_ANY_TIME, text, NULL);
+}
+
+bool names_code(const char *words)
+{
+    return matches(FORM_CODE_NAME, text_of(words), NULL);
 }

@@ -26,3 +26,6 @@ Reading read_value(Text text);
 
 /* Whether it tells a time in any way, such as "c. 1750 BC" or "6th century". A bare year counts. */
 bool tells_time(Text text);
+
+/* Whether the name of a relation, from words_spaced(), says that its digits are not amounts. */
+bool names_code(const char *words);

@@ -84,7 +84,7 @@ static bool is_noun_for(const Phrase *noun, const Phrase *verb)
             g_str_equal(verb->link, "from"));
 }
 
-/* ---- Saying less. Each of these takes words from the old name that a fact can do without. ---- */
+/* ---- Saying less. Each of these takes words that a fact can do without. ---- */
 
 typedef struct {
     Phrase *old, *new;
@@ -102,6 +102,14 @@ static bool drop_praise(const Pair *pair)
         return true;
     }
     return phrase_drop(pair->old, WORD_PRAISE);
+}
+
+static bool drop_filler(const Pair *pair)
+{
+    /* In "relatedToKing" it is the verb. */
+    if (pair->new->count > 1 && word_is(pair->new->words[1], WORD_PREPOSITION))
+        return false;
+    return phrase_drop(pair->new, WORD_FILLER);
 }
 
 /* "locatedInCountry" becomes "locatedIn". */
@@ -177,8 +185,8 @@ static bool drop_time_unit(const Pair *pair)
 Verdict judge_relation_names(const char *old, const char *new, ValueKinds values)
 {
     static bool (*const reductions[])(const Pair *pair) = {
-        drop_praise,     drop_kind_of_object, drop_carrier,   drop_adjective,
-        drop_label_word, widen_head,          drop_time_unit,
+        drop_praise,    drop_filler,     drop_kind_of_object, drop_carrier,
+        drop_adjective, drop_label_word, widen_head,          drop_time_unit,
     };
     g_auto(Phrase) a = {0};
     g_auto(Phrase) b = {0};

@@ -47,10 +47,10 @@ uint64_t step_run_digest(const StepRun *run)
 {
     const ConsolidateOptions *options = run->options;
     const Thresholds *limits = &options->thresholds;
-    g_autofree char *text =
-        g_strdup_printf("%d %g %g %g %g %s %s", options->paper, limits->alpha, limits->low, limits->high,
-                        limits->entities, embedding_is_remote(&options->embedding) ? options->embedding.source : "",
-                        options->embedding.model ? options->embedding.model : "");
+    g_autofree char *text = g_strdup_printf(
+        "%d %g %g %g %g %s %s", options->paper, limits->alpha, limits->low, limits->high, limits->entities,
+        embedding_is_remote(&options->embedding) ? options->embedding.source : "",
+        options->embedding.model ? options->embedding.model : "");
     return XXH3_64bits(text, strlen(text));
 }
 

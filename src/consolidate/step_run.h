@@ -16,7 +16,7 @@ typedef struct {
     GHashTable *tasks; /* by name; the asker needs them for all its life */
     size_t unanswered;
     StepPlan *plan;
-    bool lacks_model; /* it is optional, and could not be asked */
+    bool lacks_model;               /* it is optional, and could not be asked */
     GBytes *judged_before, *judged; /* see consolidate/judged.h */
     Arena arena;
 } StepRun;

@@ -22,18 +22,18 @@ static const struct {
     {WORD_PRAISE,
      "also famous important key main major notable primary principal prominent renowned significant"},
     {WORD_PRIVATIVE,
-     "alternative biological hypothetical initial nominal original potential previous spiritual "
-     "acting alleged artificial assistant cancelled candidate central co counterfeit deputy east "
-     "eastern ex fake fictional fiction fictitious former future half honorary imaginary latin "
-     "legendary lieutenant mock mythical mythological north northern planned proposed pseudo quasi "
-     "semi shadow south southern step sub toy vice virtual west western"},
+     "acting adoptive after against alleged alternative apocryphal artificial assistant bc bce before "
+     "biological called cancelled candidate central ceremonial co counterfeit deputy dwarf east eastern ex "
+     "failed fake false fiction fictional fictitious former free future great half honorary hypothetical "
+     "imaginary imitation initial latin legendary lieutenant mock mythical mythological near nominal north "
+     "northern original outside planned post potential pre previous proposed prospective proto provisional "
+     "pseudo putative quasi retired secondary semi shadow south southern speculative spiritual step sub "
+     "symbolic temporary tentative titular toy traditional unofficial vice virtual west western would"},
+    {WORD_FILLER, "also associated related"},
     {WORD_CARRIER, "associated contained contains featured features found include included includes involved "
                    "located offered offers provided provides spoken use used uses"},
     {WORD_ALIAS,
      "abbreviation aka alias also alternate alternative called known name named names nickname same"},
-    {WORD_CODE,
-     "barcode cep code codes doi ean fax gtin id identifier imo isbn isin issn kodu name phone pin plz "
-     "postal postcode postleitzahl serial telephone ticker title upc version wkn zip zipcode"},
     {WORD_MUTUAL, "alliance allies ally collaboration collaborator competitor conflict consort contemporary "
                   "cousin enemy friend "
                   "neighbor partner partnership relationship rival sibling spouse"},
@@ -43,6 +43,8 @@ static const struct {
                 "material metal music representative rival secretary subsidiary terminal topic"},
     {WORD_LABEL, "estimate name names"},
     {WORD_WHEREABOUTS, "headquartered headquarters located location origin originated resided residence"},
+    {WORD_AGE, "ancient early late modern"},
+    {WORD_NATION, "czech dutch french greek iraqi israeli swiss thai"},
     {WORD_TIME_UNIT, "date year"},
     {WORD_NAMESAKE, "after by for from"},
 };
@@ -69,6 +71,7 @@ static const char *const synonym_lists[] = {
     "neighbor neighbour neighboring neighbouring",
     "number count num",
     "occupation profession",
+    "occur occurred",
     "organization organisation",
     "outcome result",
     "provides provide offer",
@@ -90,7 +93,13 @@ static const char *const kind_lists[] = {
     "spouse wife husband",
 };
 
-static const char *const adjective_endings[] = {"al", "ic", "ous", "ary", "tive"};
+static const struct {
+    WordTrait trait;
+    const char *ending;
+} trait_endings[] = {
+    {WORD_ADJECTIVE, "al"},   {WORD_ADJECTIVE, "ic"}, {WORD_ADJECTIVE, "ous"}, {WORD_ADJECTIVE, "ary"},
+    {WORD_ADJECTIVE, "tive"}, {WORD_NATION, "an"},    {WORD_NATION, "ese"},    {WORD_NATION, "ish"},
+};
 
 enum { MIN_ROOT_LETTERS = 3 };
 
@@ -209,9 +218,9 @@ bool word_is(const char *word, unsigned traits)
         own |= WORD_NUMERAL;
     if (g_str_has_suffix(word, "ed") && !g_str_has_suffix(word, "eed") && strlen(word) > strlen("red"))
         own |= WORD_PARTICIPLE;
-    for (size_t i = 0; i < G_N_ELEMENTS(adjective_endings) && (traits & WORD_ADJECTIVE); i++)
-        if (g_str_has_suffix(word, adjective_endings[i]) && !(own & WORD_NOUN))
-            own |= WORD_ADJECTIVE;
+    for (size_t i = 0; i < G_N_ELEMENTS(trait_endings) && !(own & WORD_NOUN); i++)
+        if ((traits & trait_endings[i].trait) && g_str_has_suffix(word, trait_endings[i].ending))
+            own |= trait_endings[i].trait;
     return own & traits;
 }
 

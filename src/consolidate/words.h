@@ -26,7 +26,7 @@ typedef enum {
     WORD_PRIVATIVE = 1 << 8,  /* a former king is not */
     WORD_CARRIER = 1 << 9,    /* it only ties a noun to the subject: includesRitual, materialUsed */
     WORD_ALIAS = 1 << 10,     /* of a relation between two names of one thing */
-    WORD_CODE = 1 << 11,      /* of a relation whose digits are not amounts */
+    WORD_FILLER = 1 << 11,    /* it claims nothing, so a name can gain it: associatedRegion */
     WORD_TIME_UNIT = 1 << 12,
     WORD_NAMESAKE = 1 << 13, /* it takes WORD_ALIAS back: namedAfter, knownFor */
     WORD_MUTUAL = 1 << 14,   /* an ally's ally is oneself */
@@ -34,6 +34,8 @@ typedef enum {
     WORD_NOUN = 1 << 16,  /* though it ends like an adjective */
     WORD_LABEL = 1 << 17, /* it adds nothing to a noun: templeName */
     WORD_WHEREABOUTS = 1 << 18,
+    WORD_AGE = 1 << 19,
+    WORD_NATION = 1 << 20, /* an adjective for a people or a place */
 } WordTrait;
 
 /* Whether the word has any of `traits`. */

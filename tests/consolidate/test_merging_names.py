@@ -20,6 +20,7 @@ SAME_RELATIONS = [
     ("languageUsed", "usedLanguage"),
     ("locatedAt", "locatedIn"),
     ("famousTemple", "temple"),
+    ("culture", "associatedCulture"),
 ]
 OTHER_RELATIONS = [
     ("fatherOf", "father"),
@@ -37,12 +38,14 @@ OTHER_RELATIONS = [
     ("importsFrom", "importsTo"),
     ("cityCapital", "capitalCity"),
     ("workedOn", "workedIn"),
+    ("prospectiveBuyer", "buyer"),
 ]
 SAME_CLASSES = [
     ("Rivers", "river"),
     ("King of Assyria", "Assyrian king"),
     ("ancient Babylonian temple", "ancient temple"),
     ("sea god", "deity"),
+    ("American jazz singer", "American singer"),
 ]
 OTHER_CLASSES = [
     ("Queen of Babylon", "King of Babylon"),
@@ -54,6 +57,13 @@ OTHER_CLASSES = [
     ("C++ library", "C library"),
     ("school", "primary school"),
     ("group of islands", "island"),
+    ("pre-Islamic deity", "Islamic deity"),
+    ("12th-century BC king", "12th-century king"),
+    ("car insurance company", "car company"),
+    ("table tennis player", "tennis player"),
+    ("African American writer", "African writer"),
+    ("English-French dictionary", "French-English dictionary"),
+    ("city near London", "London city"),
 ]
 
 

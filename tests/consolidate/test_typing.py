@@ -15,7 +15,7 @@ CASES = {
     "population": (INTEGERS, {"12,000": None, "1.500": None}),
     "visitors": (["1,000,000"], {"12,000": "12000 integer"}),
     "ziyaret": ([*INTEGERS, "0.5"], {"1.500": None, "1.000.000": None}),
-    "postalCode": ([], {"10115": None, "90210": None}),
+    **{name: ([], {"10115": None, "90210": None}) for name in ["postalCode", "postcodes", "pincode", "ZIP5", "zips"]},
     "sector": ([], {"10115": None, "90210": None, "02139": None}),
     "motto": ([], {"42": None, "Veritas": None, "Lux": None}),
     "born": (
@@ -37,7 +37,7 @@ CASES = {
 
 def test_values_are_typed_only_where_their_reading_is_certain(gptkb, kb):
     turtle = "".join(
-        f':{relation}{n} p:{relation} "{text}" .\n'
+        f':{relation}_{n} p:{relation} "{text}" .\n'
         for relation, (usual, others) in CASES.items()
         for n, text in enumerate([*others, *usual])
     )
@@ -46,7 +46,7 @@ def test_values_are_typed_only_where_their_reading_is_certain(gptkb, kb):
     values = {subject: value for subject, _, value in typed.triples()}
     for relation, (_, others) in CASES.items():
         for n, (text, expected) in enumerate(others.items()):
-            assert values[f":{relation}{n}"] == ('"{}"^^xsd:{}'.format(*expected.split()) if expected else f'"{text}"')
+            assert values[f":{relation}_{n}"] == ('"{}"^^xsd:{}'.format(*expected.split()) if expected else f'"{text}"')
 
 
 def test_values_that_are_typed_already_count_towards_the_kind(gptkb, kb):
