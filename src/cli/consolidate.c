@@ -5,13 +5,15 @@
 
 static struct {
     gboolean dry_run, paper, no_model;
-    char *plan_file, *taxonomy_file, *prompt_folder;
+    char *plan_file, *edited_file, *taxonomy_file, *prompt_folder;
 } given;
 
 static const GOptionEntry own_options[] = {
     {"dry-run", 'n', 0, G_OPTION_ARG_NONE, &given.dry_run, "Show what would change, with scores and counts",
      NULL},
     {"output", 'o', 0, G_OPTION_ARG_FILENAME, &given.plan_file, "Write the plan as SPARQL Update", "FILE"},
+    {"apply", 0, 0, G_OPTION_ARG_FILENAME, &given.edited_file,
+     "Run this plan as the one step named, so that it can be undone", "FILE"},
     {"paper", 0, 0, G_OPTION_ARG_NONE, &given.paper, "Run the published algorithms, without the guards",
      NULL},
     {"no-model", 0, 0, G_OPTION_ARG_NONE, &given.no_model,
@@ -39,10 +41,16 @@ static bool consolidate(GStrv arguments, const ModelSettings *model, GError **er
 {
     Consolidating consolidating = {
         .path = arguments[0],
-        .options = {.paper = given.paper, .dry_run = given.dry_run, .prompt_folder = given.prompt_folder},
+        .options = {.paper = given.paper,
+                    .dry_run = given.dry_run,
+                    .prompt_folder = given.prompt_folder,
+                    .plan_file = given.edited_file},
         .model = given.no_model ? NULL : model,
         .needs_embeddings = true,
     };
+    if (given.edited_file && (g_strv_length(arguments) != 2 || given.dry_run || given.plan_file))
+        return fail(error, ERROR_USAGE,
+                    "--apply takes one step, the plan's own, and neither --dry-run nor --output");
     for (GStrv name = arguments + 1; *name; name++) {
         Step step;
         if (!step_find(*name, &step, error))
@@ -76,7 +84,8 @@ bool command_consolidate(int argc, char **argv, GError **error)
                        "\n"
                        "Examples:\n"
                        "  gptkb consolidate kb\n"
-                       "  gptkb consolidate kb relations classes --dry-run -o plan.ru\n",
+                       "  gptkb consolidate kb relations --dry-run -o plan.ru\n"
+                       "  gptkb consolidate kb relations --apply plan.ru\n",
         .min_arguments = 1,
         .max_arguments = G_MAXINT,
         .options = options,

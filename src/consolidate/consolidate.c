@@ -2,6 +2,7 @@
 
 #include "consolidate/history.h"
 #include "consolidate/judged.h"
+#include "sparql/parse.h"
 
 static const struct {
     const char *name;
@@ -109,6 +110,23 @@ static bool apply(Store *store, Step step, const StepRun *run, uint64_t planned_
            txn_commit(txn, error);
 }
 
+/* It is parsed once as it stands, so that a mistake is reported with its own line. */
+static bool read_plan(StepRun *run, const char *path, GError **error)
+{
+    g_autofree char *text = NULL;
+    size_t length = 0;
+    if (!g_file_get_contents(path, &text, &length, error))
+        return false;
+    g_autoptr(Update) update = update_parse((Text){text, length}, NULL, error);
+    if (!update) {
+        g_prefix_error(error, "%s: ", path);
+        return false;
+    }
+    step_plan_add(run->plan, "%s", text);
+    step_plan_summarize(run->plan, "%s applied", path);
+    return true;
+}
+
 bool consolidate_step(Store *store, const char *path, Step step, const ConsolidateOptions *options,
                       StepResult *result, GError **error)
 {
@@ -116,11 +134,12 @@ bool consolidate_step(Store *store, const char *path, Step step, const Consolida
     if (!run)
         return false;
     uint64_t version = txn_version(run->snapshot);
-    g_autofree char *settled = read_settled(run->snapshot, step);
+    g_autofree char *settled = options->plan_file ? NULL : read_settled(run->snapshot, step);
     if (is_settled(run, settled))
         return true;
     run->judged_before = judged_read(run->snapshot, step);
-    bool is_planned = steps[step].plan(run, error);
+    bool is_planned =
+        options->plan_file ? read_plan(run, options->plan_file, error) : steps[step].plan(run, error);
     result->stop = run->stop;
     if (!is_planned || !step_run_end_snapshot(run, error))
         return false;

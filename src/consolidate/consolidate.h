@@ -41,6 +41,7 @@ typedef struct {
     const ModelSettings *model; /* NULL to ask none */
     bool model_is_optional;     /* if it cannot be asked, merges go by the guards alone */
     const char *prompt_folder;  /* or NULL */
+    const char *plan_file;      /* SPARQL Update to run in place of the step's own plan, or NULL */
     Progress *progress;
 } ConsolidateOptions;
 

@@ -134,6 +134,18 @@ def test_an_edited_plan_can_be_applied(alike, gptkb, tmp_path):
     assert alike.triples("p:Mouth") and (":River_Elbe", ":river") in alike.triples("p:instanceOf")
 
 
+def test_a_plan_that_is_applied_as_its_step_can_be_undone(alike, gptkb, tmp_path):
+    plan = tmp_path / "plan.ru"
+    before = alike.load(DATA).quads()
+    alike.consolidate("relations", "--dry-run", "-o", plan)
+    alike.consolidate("relations", "--apply", plan)
+    assert alike.merges("relation") and not alike.triples("p:Mouth")
+    gptkb("undo", alike.path)
+    assert alike.quads() == before
+    plan.write_text("\nDELETE mistake")
+    assert "plan.ru: line 2" in alike.consolidate("relations", "--apply", plan, status=1).stderr
+
+
 @contextlib.contextmanager
 def crawled_model(facts):
     server = ModelServer(World(facts))
@@ -187,6 +199,7 @@ def test_a_kill_leaves_the_kb_as_before_or_as_after(gptkb, kb):
     [
         (["relation"], 2, "the steps are relations, classes"),
         (["--thresholds", "0.9,0.5"], 2, "--thresholds takes"),
+        (["--apply", "plan.ru"], 2, "--apply takes one step"),
         (["--thresholds", "high"], 2, "--thresholds takes"),
         (["--embeddings", "http://127.0.0.1/v1"], 2, "give --thresholds"),
         ([], 1, "kb"),
