@@ -5,7 +5,7 @@
 #include <math.h>
 
 /* The nearest name is often an opposite, so the guards get a few to choose from. */
-enum { GUARDED_NEIGHBOURS = 8 };
+enum { GUARDED_NEIGHBOURS = 16 };
 
 static Vectors *embed_names(StepRun *run, const Merges *merges, GError **error)
 {

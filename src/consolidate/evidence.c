@@ -5,10 +5,15 @@
 
 enum { SAMPLE_SIZE = 100, MIN_AGREEMENTS = 3, MIN_CONFLICTS = 2 };
 
-static bool has_fact(Txn *txn, const Term *subject, const Term *relation, const Term *object)
+static uint64_t count_matches(Txn *txn, const Term *subject, const Term *relation, const Term *object)
 {
     Quad pattern = {.subject = *subject, .predicate = *relation, .object = object ? *object : (Term){0}};
-    return txn_count(txn, &pattern, MATCH_ONE_GRAPH) > 0;
+    return txn_count(txn, &pattern, MATCH_ONE_GRAPH);
+}
+
+static bool has_fact(Txn *txn, const Term *subject, const Term *relation, const Term *object)
+{
+    return count_matches(txn, subject, relation, object) > 0;
 }
 
 ValueShares evidence_of_values(Txn *txn, const Term *relation)
@@ -43,12 +48,17 @@ Evidence evidence_of_use(Txn *txn, const Term *rare, const Term *frequent)
 {
     g_autoptr(Matches) matches = txn_match(txn, &(Quad){.predicate = *rare}, MATCH_ONE_GRAPH);
     unsigned agreements = 0;
+    unsigned differences = 0;
     unsigned conflicts = 0;
     unsigned inverses = 0;
     unsigned count = 0;
     for (const Quad *fact; count < SAMPLE_SIZE && (fact = matches_next(matches)); count++) {
-        if (has_fact(txn, &fact->subject, frequent, NULL))
-            ++*(has_fact(txn, &fact->subject, frequent, &fact->object) ? &agreements : &conflicts);
+        uint64_t values = count_matches(txn, &fact->subject, frequent, NULL);
+        bool agrees = values && has_fact(txn, &fact->subject, frequent, &fact->object);
+        agreements += agrees;
+        differences += values && !agrees;
+        /* One more value in a list contradicts nothing. */
+        conflicts += values == 1 && !agrees;
         if (fact->object.kind == TERM_IRI)
             inverses += has_fact(txn, &fact->object, frequent, &fact->subject);
     }
@@ -57,5 +67,5 @@ Evidence evidence_of_use(Txn *txn, const Term *rare, const Term *frequent)
         return EVIDENCE_AGAINST;
     if (inverses > agreements && 20 * inverses >= count && !is_symmetric(txn, frequent))
         return EVIDENCE_AGAINST;
-    return agreements >= MIN_AGREEMENTS && agreements >= 9 * conflicts ? EVIDENCE_FOR : EVIDENCE_NONE;
+    return agreements >= MIN_AGREEMENTS && agreements >= 9 * differences ? EVIDENCE_FOR : EVIDENCE_NONE;
 }

@@ -11,6 +11,9 @@ static void read_as_relation(Phrase *phrase)
     }
     if (phrase->count > 1 && word_is(phrase_last(phrase), WORD_PREPOSITION))
         phrase->link = phrase->words[--phrase->count];
+    /* An "episodeNumber" is a place in a series, and no "numberOfEpisodes". */
+    if (phrase->count > 1 && g_str_equal(phrase_last(phrase), "number"))
+        phrase->words[phrase->count - 1] = "#";
     phrase_put_head_last(phrase, "of");
     if (word_is(phrase_last(phrase), WORD_MUTUAL) &&
         (g_str_equal(phrase->link, "of") || g_str_equal(phrase->link, "with")))
@@ -149,12 +152,26 @@ static bool drop_adjective(const Pair *pair)
     return true;
 }
 
+/* "templeName", "headquartersLocation", and "employeeCount" if the values are amounts. */
+static bool drop_label_of(Phrase *phrase, ValueKinds values)
+{
+    if (phrase->count < 2)
+        return false;
+    const char *last = phrase_last(phrase);
+    bool is_label =
+        values == VALUES_AMOUNTS
+            ? words_are_same(last, "number")
+            : values == VALUES_OTHER && (word_is(last, WORD_LABEL) ||
+                                         (g_str_equal(last, "location") &&
+                                          word_is(phrase->words[phrase->count - 2], WORD_WHEREABOUTS)));
+    phrase->count -= is_label;
+    return is_label;
+}
+
 static bool drop_label_word(const Pair *pair)
 {
-    if (pair->values != VALUES_OTHER || pair->old->count < 2 || !word_is(phrase_last(pair->old), WORD_LABEL))
-        return false;
-    pair->old->count--;
-    return true;
+    bool had_old = drop_label_of(pair->old, pair->values);
+    return drop_label_of(pair->new, pair->values) || had_old;
 }
 
 static bool widen_head(const Pair *pair)
@@ -170,7 +187,7 @@ static bool widen_head(const Pair *pair)
 static bool drop_time_unit(const Pair *pair)
 {
     Phrase *old = pair->old;
-    if (pair->values != VALUES_TIMES || !phrase_drop(old, WORD_TIME_UNIT))
+    if (pair->values != VALUES_TIMES || !(phrase_drop(old, WORD_TIME_UNIT) || phrase_has(pair->new, "date")))
         return false;
     if (old->count > 1 && g_str_equal(phrase_last(old), "in"))
         old->count--;

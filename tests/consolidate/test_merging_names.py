@@ -38,6 +38,7 @@ OTHER_RELATIONS = [
     ("importsFrom", "importsTo"),
     ("cityCapital", "capitalCity"),
     ("workedOn", "workedIn"),
+    ("episodeNumber", "numberOfEpisodes"),
     ("prospectiveBuyer", "buyer"),
 ]
 SAME_CLASSES = [
@@ -117,11 +118,14 @@ def test_paper_mode_has_no_guards(alike):
             ":Ann p:sibling :Bo . :Bo p:sibling :Ann . :Cy p:sibling :Di . :Di p:siblings :Cy .",
             {"p:siblings": "p:sibling"},
         ),
-        (':A p:award "x", "y" ; p:awards "z" . :B p:award "x" ; p:awards "w" .', {}),
+        (':A p:award "x" ; p:awards "z" . :B p:award "x" ; p:awards "w" .', {}),
+        (':A p:award "x", "y" ; p:awards "z" . :B p:award "x", "y" ; p:awards "w" .', {"p:awards": "p:award"}),
+        (':A p:employees "12", "15" . :B p:numberOfEmployees "30" .', {"p:numberOfEmployees": "p:employees"}),
+        (':A p:employees :Ann, :Bo . :B p:numberOfEmployees "30" .', {}),
         (':A p:foundIn "1901", "1920" . :B p:foundAt "Nineveh" .', {}),
         ("".join(f":A{n} p:spouse :B{n} ; p:wedded :B{n} ." for n in range(3)), {"p:wedded": "p:spouse"}),
     ],
-    ids=["inverse", "symmetric", "conflicting", "other kind of value", "agreeing"],
+    ids=["inverse", "symmetric", "conflicting", "lists", "counts", "count and list", "other kind of value", "agreeing"],
 )
 def test_the_data_overrules_the_wording(alike, turtle, merges):
     alike.load(turtle).consolidate("relations")
