@@ -84,7 +84,7 @@ int main(int argc, char **argv)
 {
     /* Arguments and messages are UTF-8 and numbers have a point, whatever the user's locale. */
     setlocale(LC_CTYPE, "C.UTF-8");
-    /* Queries free and take megabytes each. Handing those back to the system every time costs them a tenth. */
+    /* Queries free and take megabytes each. Giving those back to the system each time costs a tenth. */
     mallopt(M_MMAP_THRESHOLD, 8 << 20);
     mallopt(M_TRIM_THRESHOLD, 32 << 20);
     signal(SIGBUS, on_bus_error);
