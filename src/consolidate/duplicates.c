@@ -15,6 +15,7 @@ typedef struct {
     uint64_t relation;
     ValueKey value;
     bool is_class, is_birth;
+    unsigned year; /* if the relation is a date or a year; else 0 */
 } Fact;
 
 bool names_birth_date(const char *words)
@@ -70,6 +71,18 @@ uint64_t count_facts(StepRun *run, const Term *entity)
     return count;
 }
 
+/* The first number of three digits or more, or 0. */
+static unsigned read_year(const Term *value)
+{
+    g_autofree char *words = words_of_term(value);
+    for (char *at = words; (at = strpbrk(at, "0123456789"));) {
+        uint64_t number = g_ascii_strtoull(at, &at, 10);
+        if (number >= 100)
+            return (unsigned)number;
+    }
+    return 0;
+}
+
 typedef struct {
     GArray *facts;
     bool links_to_other; /* by a relation that is not between two names of one thing */
@@ -84,7 +97,10 @@ static Profile read_profile(StepRun *run, const Term *entity, const Term *other)
             continue;
         g_autofree char *relation = words_of_term(&quad->predicate);
         Fact fact = {hash_text(quad->predicate.text), value_key(run, &quad->object),
-                     term_equal(&quad->predicate, &run->vocabulary->instance_of), names_birth_date(relation)};
+                     term_equal(&quad->predicate, &run->vocabulary->instance_of), names_birth_date(relation),
+                     0};
+        if (fact.is_birth || words_have(relation, WORD_TIME_UNIT))
+            fact.year = read_year(&quad->object);
         g_array_append_val(profile.facts, fact);
         if (term_equal(&quad->object, other))
             profile.links_to_other |=
@@ -102,6 +118,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Profile, profile_clear)
 typedef struct {
     size_t shared, shared_classes;
     size_t same_births, other_births;
+    size_t same_years, other_years;
 } Overlap;
 
 static Overlap find_overlap(const GArray *fewer, const GArray *more, bool is_exact)
@@ -117,6 +134,8 @@ static Overlap find_overlap(const GArray *fewer, const GArray *more, bool is_exa
             is_shared |= are_equal && (a->relation == b->relation || are_births);
             overlap.same_births += are_births && are_equal;
             overlap.other_births += are_births && !are_equal && a->value.is_day && b->value.is_day;
+            if (a->year && b->year && (a->relation == b->relation || are_births))
+                ++*(a->year == b->year ? &overlap.same_years : &overlap.other_years);
         }
         overlap.shared += is_shared;
         overlap.shared_classes += is_shared && a->is_class;
@@ -143,7 +162,10 @@ Verdict judge_entities(StepRun *run, const Name *old, const Name *new)
     Overlap overlap = find_overlap(a.facts, b.facts, paper);
     if (100 * overlap.shared < MIN_SHARED_PERCENT * (size_t)MIN(a.facts->len, b.facts->len))
         return VERDICT_WRONG;
-    bool is_suspect = a.links_to_other || b.links_to_other || overlap.shared == overlap.shared_classes ||
+    /* A model gets years wrong, but that is no excuse where the names differ too: Paul Simon, Simon Paul. */
+    bool is_of_other_time = verdict != VERDICT_RESPELLED && overlap.other_years && !overlap.same_years;
+    bool is_suspect = is_of_other_time || a.links_to_other || b.links_to_other ||
+                      overlap.shared == overlap.shared_classes ||
                       (overlap.other_births && !overlap.same_births);
     return is_suspect && !paper ? VERDICT_WRONG : verdict;
 }

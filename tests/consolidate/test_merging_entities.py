@@ -43,13 +43,27 @@ def test_birth_dates_match_in_any_spelling(alike, born):
         person("Al Gore", "1948") + person("Al Gore Jr.", "1948"),
         person("Mark Kelly", "1964-02-21") + person("Scott Kelly", "1964-02-21"),
         person("Henry James", "1843-04-15") + person("James Henry", "1798-12-13"),
+        person("Henry James", "1843-04-15") + person("James Henry", "1798"),
+        river("The Thing", "p:releaseYear 1982") + river("Thing", "p:releaseYear 2011"),
         person("Ann Lee", "1917", "p:mother :Ann_B._Lee") + person("Ann B. Lee", "1917"),
         ":Elbe_River p:instanceOf :river ; p:a 1 . :River_Elbe p:instanceOf :river ; p:b 2 .",
         river("Elbe River", "p:a 1, 2, 3, 4, 5") + river("River Elbe", "p:b 1, 2, 3, 4, 5"),
         river("Miami University") + river("University of Miami"),
         river("Elbe River", "rdfs:subClassOf :River_Elbe") + river("River Elbe", "rdfs:subClassOf :Thing"),
     ],
-    ids=["numerals", "junior", "twins", "born apart", "linked", "only a class", "under 30%", "other words", "classes"],
+    ids=[
+        "numerals",
+        "junior",
+        "twins",
+        "born apart",
+        "born in other years",
+        "made in other years",
+        "linked",
+        "only a class",
+        "under 30%",
+        "other words",
+        "classes",
+    ],
 )
 def test_lookalikes_stay_apart(alike, turtle):
     before = alike.load(turtle).quads()
