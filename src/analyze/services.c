@@ -4,7 +4,7 @@
 
 enum { MAX_SNIPPET_CHARACTERS = 1000 };
 
-#define WIKIMEDIA_REFUSAL "it may want a --contact address"
+#define WIKI_REFUSAL "check that --contact is your e-mail or web address"
 
 static const Service services[] = {
     {.name = "searxng",
@@ -37,20 +37,20 @@ static const Service services[] = {
      .path = "/w/api.php",
      .parameters =
          "action=query&list=search&format=json&formatversion=2&maxlag=5&srlimit=5&srprop=snippet&srsearch=",
-     .refusal = WIKIMEDIA_REFUSAL,
+     .refusal = WIKI_REFUSAL,
      .list = {"query", "search"},
      .title = "title",
      .text = "snippet",
      .rate = 3,
      .max_characters = 300,
      .max_words = 50,
-     .is_wikimedia = true},
+     .is_wiki = true},
     /* Without maxlag: Wikidata counts its query service's lag into it, which is meant to slow edits. */
     {.name = "wikidata",
      .address = "https://www.wikidata.org",
      .path = "/w/api.php",
      .parameters = "action=wbsearchentities&format=json&type=item&limit=20&search=",
-     .refusal = WIKIMEDIA_REFUSAL,
+     .refusal = WIKI_REFUSAL,
      .list = {"search"},
      .title = "label",
      .text = "description",
@@ -58,7 +58,7 @@ static const Service services[] = {
      .rate = 3,
      .max_characters = 250,
      .max_words = 250,
-     .is_wikimedia = true,
+     .is_wiki = true,
      .is_literal = true},
 };
 
@@ -131,6 +131,23 @@ static void add_result(const Service *service, const char *address, json_object 
     g_autofree char *page_address = g_uri_resolve_relative(address, page, G_URI_FLAGS_ENCODED, NULL);
     snippets_add(snippets, json_field_string(result, service->title), text,
                  service->url ? json_field_string(result, service->url) : page_address);
+}
+
+Trouble service_trouble(json_object *reply)
+{
+    static const struct {
+        const char *code;
+        Trouble trouble;
+    } known[] = {
+        {"maxlag", TROUBLE_BUSY},
+        {"ratelimited", TROUBLE_BUSY},
+        {"cirrussearch-too-busy-error", TROUBLE_BUSY},
+        {"SUBSCRIPTION_TOKEN_INVALID", TROUBLE_REFUSED}, /* Brave's, with status 422 */
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(known); i++)
+        if (json_field_is(json_field(reply, "error"), "code", known[i].code))
+            return known[i].trouble;
+    return json_length(json_field(reply, "unresponsive_engines")) ? TROUBLE_BUSY : TROUBLE_OTHER;
 }
 
 /* MediaWiki's errors come with status 200, and so do those of the engines behind SearXNG. Brave leaves out

@@ -9,13 +9,13 @@ typedef struct {
     const char *path;                      /* added to an address that has none */
     const char *parameters;                /* the words follow */
     const char *key_variable, *key_header; /* or NULL */
-    const char *refusal;                   /* what to do about a 401 or 403 */
+    const char *refusal;                   /* what to do if it refuses us */
     const char *list[2];                   /* the way to the results in a reply */
     const char *title, *text, *url;        /* the fields of a result; without a url, it is a wiki's page id */
     double rate;
     unsigned max_characters, max_words;
-    bool is_wikimedia; /* its own address wants a contact */
-    bool is_literal;   /* it finds labels, so it has neither operators nor markup */
+    bool is_wiki;    /* it wants a contact */
+    bool is_literal; /* it finds labels, so it has neither operators nor markup */
 } Service;
 
 /* Fails with ERROR_USAGE. */
@@ -23,6 +23,10 @@ const Service *service_find(const char *name, GError **error);
 
 /* The words without what a service would take for operators, cut to its limits. */
 char *service_clean_words(const Service *service, const char *words);
+
+/* What the body of a failed reply says, where its status does not. `reply` may be NULL. */
+typedef enum { TROUBLE_OTHER, TROUBLE_BUSY, TROUBLE_REFUSED } Trouble;
+Trouble service_trouble(json_object *reply);
 
 /* The snippets in a reply from `address`; or NULL, with ERROR_REMOTE, if it tells of a failure. */
 json_object *service_read_reply(const Service *service, const char *address, json_object *reply,

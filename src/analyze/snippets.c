@@ -28,10 +28,10 @@ static bool set_address(SnippetSource *source, const SnippetSettings *settings, 
 {
     const Service *service = source->service;
     const char *address = settings->address ? settings->address : service->address;
-    if (!settings->address && service->is_wikimedia && !settings->contact)
-        return fail(error, ERROR_USAGE,
-                    "Wikimedia asks programs to say who runs them: give --contact with your "
-                    "e-mail or web address");
+    if (service->is_wiki && (!settings->contact || !*settings->contact))
+        return fail(
+            error, ERROR_USAGE,
+            "wikis ask programs to say who runs them: give --contact with your e-mail or web address");
     g_autoptr(GUri) parts = address ? g_uri_parse(address, G_URI_FLAGS_ENCODED, NULL) : NULL;
     if (parts && !g_uri_get_query(parts) && !g_uri_get_fragment(parts)) {
         bool has_path = strlen(g_uri_get_path(parts)) > 1;
@@ -101,6 +101,7 @@ typedef struct {
     int status;
     double wait; /* the seconds that the service asks for, or a negative number */
     GString *body;
+    bool is_busy; /* so another try may succeed */
 } Reply;
 
 static bool take_head(void *context, const HttpHead *head, G_GNUC_UNUSED GError **error)
@@ -121,6 +122,24 @@ static bool take_body(void *context, Text bytes, G_GNUC_UNUSED GError **error)
     return true;
 }
 
+static json_object *read_reply(const SnippetSource *source, Reply *reply, GError **error)
+{
+    g_autoptr(json_object) document = json_parse((Text){reply->body->str, reply->body->len});
+    Trouble trouble = service_trouble(document);
+    int status = reply->status;
+    reply->is_busy =
+        trouble == TROUBLE_BUSY || reply->wait >= 0 || status == STATUS_TOO_MANY || status >= STATUS_SERVER;
+    if (status == STATUS_OK)
+        return service_read_reply(source->service, source->public_address, document, error);
+    if (trouble == TROUBLE_REFUSED || status == STATUS_UNAUTHORIZED || status == STATUS_FORBIDDEN)
+        g_set_error(error, GPTKB_ERROR, ERROR_DENIED, "%s refused with status %d; %s", source->public_address,
+                    status, source->service->refusal);
+    else
+        g_set_error(error, GPTKB_ERROR, ERROR_REMOTE, "%s answered with status %d", source->public_address,
+                    status);
+    return NULL;
+}
+
 static json_object *request(SnippetSource *source, const char *url, Reply *reply, GError **error)
 {
     g_usleep((gulong)MAX(source->next_time - g_get_monotonic_time(), 0));
@@ -132,18 +151,11 @@ static json_object *request(SnippetSource *source, const char *url, Reply *reply
         http_fetch(&request, &(HttpReceiver){.head = take_head, .body = take_body, .context = reply}, error);
     source->next_time = g_get_monotonic_time() + source->interval;
     if (!has_reply) {
+        reply->is_busy = true;
         (*error)->code = ERROR_REMOTE;
         return NULL;
     }
-    if (reply->status != STATUS_OK) {
-        bool is_refused = reply->status == STATUS_UNAUTHORIZED || reply->status == STATUS_FORBIDDEN;
-        g_set_error(error, GPTKB_ERROR, is_refused ? ERROR_DENIED : ERROR_REMOTE,
-                    "%s answered with status %d%s%s", source->public_address, reply->status,
-                    is_refused ? "; " : "", is_refused ? source->service->refusal : "");
-        return NULL;
-    }
-    g_autoptr(json_object) document = json_parse((Text){reply->body->str, reply->body->len});
-    return service_read_reply(source->service, source->public_address, document, error);
+    return read_reply(source, reply, error);
 }
 
 static json_object *request_patiently(SnippetSource *source, const char *parameters, GError **error)
@@ -162,9 +174,7 @@ static json_object *request_patiently(SnippetSource *source, const char *paramet
         }
         source->next_time +=
             reply.wait >= 0 ? (int64_t)(reply.wait * G_USEC_PER_SEC) : source->interval << attempt;
-        bool may_pass = reply.wait >= 0 || !reply.status || reply.status == STATUS_TOO_MANY ||
-                        reply.status >= STATUS_SERVER;
-        if (!may_pass || attempt == MAX_ATTEMPTS)
+        if (!reply.is_busy || attempt == MAX_ATTEMPTS)
             return NULL;
         g_clear_error(error);
     }

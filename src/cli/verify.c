@@ -22,7 +22,7 @@ static const GOptionEntry own_options[] = {
     {"texts", 0, 0, G_OPTION_ARG_FILENAME, &chosen.search.folder,
      "Find evidence in these .txt and .md files instead", "FOLDER"},
     {"contact", 0, 0, G_OPTION_ARG_STRING, &chosen.search.contact,
-     "Your e-mail or web address, which Wikimedia asks for", "ADDRESS"},
+     "Your e-mail or web address, which wikis ask for", "ADDRESS"},
     {"rate", 0, 0, G_OPTION_ARG_DOUBLE, &chosen.search.rate, "The most searches a second (1; 3 for wikis)",
      "N"},
     {"judge", 0, 0, G_OPTION_ARG_STRING, &given.judge, "The model that judges (default: not the crawled one)",
@@ -68,9 +68,12 @@ static bool check_options(GStrv studies, GError **error)
         return fail(error, ERROR_USAGE, "--rate must be at least 0.001");
     if (given.subject && (*studies || given.judge || !*given.subject))
         return fail(error, ERROR_USAGE, "--repeat takes a label, and neither a study nor a judge");
+    if (given.max_depth < 0)
+        return fail(error, ERROR_USAGE, "--max-depth must be 0 or more");
     if (chosen.search.service && chosen.search.folder)
         return fail(error, ERROR_USAGE, "give either --search or --texts");
-    return choose_studies(studies, error);
+    return choose_studies(studies, error) && (!given.links || chosen.is_chosen[STUDY_WIKIDATA] ||
+                                              fail(error, ERROR_USAGE, "--links needs the study 'wikidata'"));
 }
 
 static Report *make_report(const char *path, ModelSettings model, GError **error)

@@ -41,7 +41,7 @@ def stored(gptkb, kb, pattern):
 @pytest.mark.parametrize("service", ["searxng", "brave", "mediawiki"])
 def test_shares_are_weighted_by_layer(gptkb, kb, verify, services, models, service):
     services.find = lambda words: [f"{words} is real & known"] * 9 if "King" in words else []
-    report = verify(*services.options(service), "--sample", 12, "--contact", "me@example.org")
+    report = verify(*services.options(service), "--sample", 12)
     assert [(row["layer"], row["checked"], row["verifiable"]) for row in report["entities-by-layer"]] == [
         ("1", 4, 1),
         ("2", 8, 0),
@@ -94,6 +94,27 @@ def test_a_failed_search_is_not_checked_and_is_tried_again(verify, services, ser
     assert by_first(verify(*options)["entities-by-layer"])["1"][:2] == [4, 0]
 
 
+@pytest.mark.parametrize(
+    ("service", "body"),
+    [
+        ("mediawiki", {"error": {"code": "cirrussearch-too-busy-error"}}),
+        ("mediawiki", {"error": {"code": "ratelimited"}}),
+        ("searxng", {"results": [], "unresponsive_engines": [["google", "timeout"]]}),
+    ],
+)
+def test_a_service_that_says_it_is_busy_with_status_200_is_waited_for(verify, services, service, body):
+    replies = [["found"], Response(200, body)]
+    services.find = lambda _: replies.pop()
+    report = verify("entities", *services.options(service), "--sample", 1, "--max-depth", 1)
+    assert sum(row["checked"] for row in report["entities"]) == 1
+
+
+def test_a_wrong_brave_key_stops_at_once(verify, services):
+    services.find = lambda _: Response(422, {"type": "ErrorResponse", "error": {"code": "SUBSCRIPTION_TOKEN_INVALID"}})
+    assert "check BRAVE_API_KEY" in verify(*services.options("brave"), status=1)
+    assert len(services.searches) == 1
+
+
 def test_a_service_that_is_down_or_refuses_changes_nothing(gptkb, kb, verify, services):
     services.find = lambda _: Response(404)
     assert "not checked" in verify(*services.options("searxng"), status=1)
@@ -123,6 +144,9 @@ def test_a_folder_of_texts_gives_evidence(gptkb, kb, verify, models, tmp_path):
 def test_wikidata_by_label_and_by_search(gptkb, kb, verify, services):
     services.find = lambda words: {"King 0": ["King Zero", "King 0"], "King 1": ["King One"]}.get(words, [])
     options = ("wikidata", "--wikidata-url", services.url, "--rate", 5000, "--max-depth", 1)
+    assert "--contact" in verify(*options, status=2)
+    assert "'wikidata'" in verify(*services.options("searxng"), "--links", status=2)
+    options += ("--contact", "me@example.org")
     assert [row["share"] for row in verify(*options)["wikidata"]] == [0.25, 0.25, 0.5]
     assert stored(gptkb, kb, "[] skos:closeMatch ?x") == []
     verify(*options, "--links")

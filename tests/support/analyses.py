@@ -34,7 +34,7 @@ class SearchServices:
         ]
 
     def options(self, service):
-        return "--search", service, "--search-url", self.url, "--rate", "5000"
+        return "--search", service, "--search-url", self.url, "--rate", "5000", "--contact", "me@example.org"
 
     def answer(self, request, words, wrap):
         require(words.strip(), "an empty query")
