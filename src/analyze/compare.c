@@ -189,7 +189,7 @@ Report *compare_report(const CompareOptions *options, GError **error)
     Figure *sizes = report_add_figure(report, "sizes", "Sizes", "KB,entities,relations,classes,triples");
     Comparing comparing = {options, count, report, runs,
                            report_add_figure(report, "precision", "Precision, from gptkb verify",
-                                             "KB,model,study,verdict,checked,share,low,high")};
+                                             "KB,model,study,verdict,checked,share,low,high,judge")};
     for (size_t run = 0; run < count; run++)
         if (!read_run(&comparing, run, error))
             return NULL;

@@ -118,11 +118,17 @@ static void add_overall(Report *report, Figure *figure, const Results *results)
     figure->note =
         report_format(report, "%sShares are weighted by layer, with 95%% intervals. %.0f " NOT_CHECKED ".",
                       judged, results->all.unchecked);
+    for (guint i = 0; i < results->layers->len; i++) {
+        const Group *layer = results->layers->pdata[i];
+        if (layer->checked == 0)
+            figure->note = report_format(report, "%s They leave out layer %s, which has no verdict.",
+                                         figure->note, layer->name);
+    }
     figure->bar_column = 2;
 }
 
-static void add_groups(Report *report, const StudyKind *kind, const char *by, const GPtrArray *groups,
-                       size_t limit)
+static Figure *add_groups(Report *report, const StudyKind *kind, const char *by, const GPtrArray *groups,
+                          size_t limit)
 {
     Figure *figure = report_add_figure(
         report, report_format(report, "%s-by-%s", kind->name, by),
@@ -140,6 +146,7 @@ static void add_groups(Report *report, const StudyKind *kind, const char *by, co
         for (size_t verdict = 1; kind->verdicts[verdict]; verdict++)
             figure_add_share(figure, group->weights[verdict] / group->weight);
     }
+    return figure;
 }
 
 static int by_checks(const void *left, const void *right)
@@ -163,10 +170,10 @@ void precision_add_figures(Analysis *analysis, Study study)
     g_auto(Results) results = read_results(analysis, study, figure);
     add_overall(analysis->report, figure, &results);
     if (results.layers->len > 1)
-        add_groups(analysis->report, kind, "layer", results.layers, SIZE_MAX);
+        figure_cite(add_groups(analysis->report, kind, "layer", results.layers, SIZE_MAX), figure);
     g_ptr_array_sort(results.classes, by_checks);
     if (results.classes->len)
-        add_groups(analysis->report, kind, "class", results.classes, SHOWN_CLASSES);
+        figure_cite(add_groups(analysis->report, kind, "class", results.classes, SHOWN_CLASSES), figure);
 }
 
 void precision_add_summary(Analysis *analysis, Study study, Figure *figure)
@@ -174,4 +181,5 @@ void precision_add_summary(Analysis *analysis, Study study, Figure *figure)
     g_auto(Results) results = read_results(analysis, study, NULL);
     figure_add_count(figure, results.all.checked);
     add_estimate(figure, &results.all, 0);
+    figure_add_text(figure, results.judge ? results.judge : "none");
 }

@@ -22,5 +22,6 @@ bool precision_is_studied(Analysis *analysis, Study study);
 /* The shares overall, by layer and by class. It adds nothing for a study that has not been run. */
 void precision_add_figures(Analysis *analysis, Study study);
 
-/* Adds four cells: how many were checked, and the share of the best verdict with the ends of its interval. */
+/* Adds five cells: how many were checked, the share of the best verdict, the ends of its interval, and the
+ * judge. */
 void precision_add_summary(Analysis *analysis, Study study, Figure *figure);

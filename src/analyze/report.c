@@ -59,6 +59,11 @@ void figure_add_column(Figure *figure, const char *name)
     g_ptr_array_add(figure->columns, g_utf8_make_valid(name, -1));
 }
 
+void figure_cite(Figure *figure, const Figure *source)
+{
+    g_array_append_vals(figure->queries, source->queries->data, source->queries->len);
+}
+
 static void add_datum(Figure *figure, Datum datum)
 {
     g_autofree char *text = datum.text && isfinite(datum.number) ? g_utf8_make_valid(datum.text, -1) : NULL;

@@ -44,6 +44,9 @@ const char *report_format(Report *report, const char *format, ...) G_GNUC_PRINTF
 Figure *report_add_figure(Report *report, const char *id, const char *title, const char *columns);
 void figure_add_column(Figure *figure, const char *name);
 
+/* Names the queries of `source` as those of `figure` too. */
+void figure_cite(Figure *figure, const Figure *source);
+
 /* Each fills the next cell. A number that is not finite, such as 0.0 / 0, is "no data". */
 void figure_add_text(Figure *figure, const char *text);
 void figure_add_count(Figure *figure, double count);

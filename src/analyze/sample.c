@@ -9,7 +9,6 @@ typedef struct {
     int layer;
     uint64_t population;
     GArray *reservoir; /* of Row, in random order */
-    size_t share;
 } Stratum;
 
 typedef struct {
@@ -94,20 +93,6 @@ static void offer_edges(Sampler *sampler)
     }
 }
 
-static void share_out(GArray *strata, size_t size)
-{
-    for (size_t before = 0; size != before;) {
-        before = size;
-        for (guint i = 0; i < strata->len && size; i++) {
-            Stratum *stratum = &g_array_index(strata, Stratum, i);
-            if (stratum->share < stratum->reservoir->len) {
-                stratum->share++;
-                size--;
-            }
-        }
-    }
-}
-
 /* ---- Wording ---- */
 
 static const char *join_words(Analysis *analysis, const char *first, const char *between, const char *second)
@@ -185,6 +170,25 @@ static void check_clear(void *check)
     json_object_put(((Check *)check)->question);
 }
 
+/* One from each layer in turn, so that a service that fails midway leaves no layer out. */
+static GArray *take_in_turns(const Sampler *sampler)
+{
+    GArray *checks = g_array_new(false, false, sizeof(Check));
+    g_array_set_clear_func(checks, check_clear);
+    size_t size = sampler->options->size;
+    for (size_t turn = 0; turn < size; turn++) {
+        for (guint i = 0; i < sampler->strata->len && checks->len < size; i++) {
+            const Stratum *stratum = &g_array_index(sampler->strata, Stratum, i);
+            if (turn >= stratum->reservoir->len)
+                continue;
+            Check check = make_check(sampler->analysis, sampler->study, stratum,
+                                     g_array_index(stratum->reservoir, Row, turn));
+            g_array_append_val(checks, check);
+        }
+    }
+    return checks;
+}
+
 GArray *sample_draw(Analysis *analysis, Study study, const SampleOptions *options)
 {
     g_autoptr(GRand) random = g_rand_new_with_seed(options->seed);
@@ -195,16 +199,8 @@ GArray *sample_draw(Analysis *analysis, Study study, const SampleOptions *option
         offer_edges(&sampler);
     else
         subjects_each(analysis, offer_subject, &sampler);
-    share_out(strata, options->size);
-
-    GArray *checks = g_array_new(false, false, sizeof(Check));
-    g_array_set_clear_func(checks, check_clear);
-    for (guint i = 0; i < strata->len; i++) {
-        const Stratum *stratum = &g_array_index(strata, Stratum, i);
-        for (size_t place = 0; place < stratum->share; place++) {
-            Check check = make_check(analysis, study, stratum, g_array_index(stratum->reservoir, Row, place));
-            g_array_append_val(checks, check);
-        }
-    }
-    return checks;
+    if (strata->len > options->size && !analysis->error)
+        g_set_error(&analysis->error, GPTKB_ERROR, ERROR_USAGE,
+                    "--sample must be at least %u, to draw from every layer", strata->len);
+    return take_in_turns(&sampler);
 }

@@ -65,7 +65,8 @@ def test_a_seed_gives_one_sample_and_nothing_is_asked_twice(gptkb, kb, verify, s
     assert verify(*options) == first
     assert len(services.searches) == len(models.bodies) == 10
     assert figures(gptkb, "report", kb)["entities"] == first["entities"]
-    assert figures(gptkb, "compare", kb, kb, "--no-semantic")["precision"][0]["checked"] == 10
+    compared = figures(gptkb, "compare", kb, kb, "--no-semantic")["precision"][0]
+    assert (compared["checked"], compared["judge"]) == (10, "only-model")
     verify(*options, "--seed", 2)
     again = stored(gptkb, kb, "[] rdf:subject ?x")
     assert len(again) == len(stored(gptkb, kb, "[] gptkbp:snippetText ?x")) == 10
@@ -107,6 +108,24 @@ def test_a_service_that_says_it_is_busy_with_status_200_is_waited_for(verify, se
     services.find = lambda _: replies.pop()
     report = verify("entities", *services.options(service), "--sample", 1, "--max-depth", 1)
     assert sum(row["checked"] for row in report["entities"]) == 1
+
+
+def test_an_outage_midway_costs_every_layer_alike(verify, services):
+    found = services.find
+    services.find = lambda words: found(words) if len(services.searches) <= 4 else Response(404)
+    report = verify("entities", *services.options("searxng"), "--sample", 20)
+    assert [row["checked"] for row in report["entities-by-layer"]] == [2, 2]
+
+
+def test_no_layer_is_left_out_silently(gptkb, kb, verify, services):
+    options = ("entities", *services.options("searxng"))
+    assert "at least 2" in verify(*options, "--sample", 1, status=2)
+    assert "--max-depth" in verify(*options, "--max-depth", -1, status=2)
+    services.find = lambda words: Response(404) if "Robot" in words else []
+    verify(*options, "--sample", 4)
+    report = json.loads(gptkb("report", kb, "-f", "json").stdout)["figures"]
+    assert "leave out layer 2" in report["entities"]["note"]
+    assert report["entities-by-layer"]["queries"] == report["entities"]["queries"] != {}
 
 
 def test_a_wrong_brave_key_stops_at_once(verify, services):
