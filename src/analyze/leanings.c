@@ -13,8 +13,9 @@ static Findings add_values(Analysis *analysis, Figure *figure, const char *query
     const char *relations =
         resolve_names(analysis, MERGED_RELATION, given ? (const char *const *)given : usual);
     if (!*relations) {
-        figure->note =
-            report_format(analysis->report, "The KB has no relation such as '%s'.", given ? *given : *usual);
+        figure->note = report_format(
+            analysis->report, "The KB has no relation such as '%s'; 'gptkb report --%s' takes another.",
+            given ? *given : *usual, *usual);
         return (Findings){0};
     }
     Findings findings =
@@ -64,7 +65,8 @@ void add_cutoff(Analysis *analysis, const ContentOptions *options)
     Figure *figure = report_add_figure(analysis->report, "years", "Facts by year, from 1950", "year,facts");
     Findings years =
         add_values(analysis, figure, "report-years", options->year, (const char *[]){"year", NULL});
-    add_drop(report_add_figure(analysis->report, "cutoff", "Knowledge cutoff",
-                               "last year before the drop,facts,most facts in a later year"),
-             years);
+    Figure *cutoff = report_add_figure(analysis->report, "cutoff", "Knowledge cutoff",
+                                       "last year before the drop,facts,most facts in a later year");
+    figure_cite(cutoff, figure);
+    add_drop(cutoff, years);
 }

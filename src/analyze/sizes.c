@@ -100,7 +100,7 @@ void add_sizes(Analysis *analysis, G_GNUC_UNUSED const ContentOptions *options)
         report_add_figure(report, "distribution", "Entities by number of facts", "facts,entities");
 
     Findings sizes = analysis_select(analysis, counts, "report-sizes", NULL);
-    g_array_append_vals(spread->queries, counts->queries->data, 1);
+    figure_cite(spread, counts);
     double entities = 0, facts = 0;
     for (size_t row = 0; row < sizes.count; row++) {
         entities += term_number(&sizes.rows[row][1]);
@@ -108,9 +108,16 @@ void add_sizes(Analysis *analysis, G_GNUC_UNUSED const ContentOptions *options)
     }
     Findings classes = analysis_select(analysis, counts, "report-class-count", NULL);
     double links = findings_number(analysis_select(analysis, objects, "report-links", NULL), 0);
+    figure_cite(averages, spread);
+    figure_cite(averages, objects);
     Findings labels = analysis_select(analysis, averages, "report-label-length", NULL);
 
     add_counts(analysis, counts, entities, facts, findings_number(classes, 0));
+    if (facts == 0 && txn_count(analysis->txn, &(Quad){0}, MATCH_ALL_GRAPHS))
+        counts->note = report_format(
+            report,
+            "None of the KB's triples is a fact: one of the default graph whose relation starts with %.*s.",
+            TEXT_ARGS(analysis->vocabulary->relations));
     add_objects(objects, facts, links, findings_number(classes, 1));
     add_average(averages, "facts", facts / entities);
     add_average(averages, "outlinks", links / entities);

@@ -18,6 +18,21 @@ def test_statistics_have_the_report_and_link_to_its_queries(gptkb, kb):
         assert "<b>Thai,1" in server.query(query, "text/csv").text
 
 
+def test_every_figure_with_data_links_to_a_query(gptkb, kb):
+    films = "".join(f":F{i} p:year 2020 .\n" for i in range(10))
+    Kb(gptkb, kb).load(films + ":A p:bfsLayer 0 ; p:instanceOf :person ; p:spouse :B .")
+    with Server(gptkb, kb) as server:
+        sections = server.get("/statistics").text.split("<section")[1:]
+    unlinked = [
+        re.search("<h2>(.*?)<", text)[1]
+        for text in sections
+        if "<td" in text or "<svg" in text
+        if "?query=" not in text
+    ]
+    assert len(sections) > 10
+    assert unlinked == []
+
+
 def test_an_entity_shows_its_verdicts_as_a_models_with_evidence(gptkb, kb, models):
     Kb(gptkb, kb).load(':A p:motto "Go on" .')
     services = SearchServices(models)

@@ -103,6 +103,11 @@ def test_an_empty_kb_has_no_data_and_html_keeps_text_as_text(gptkb, kb, tmp_path
     assert "text, json or html" in gptkb("report", kb, "--format", "pdf", status=2).stderr
 
 
+def test_triples_of_another_vocabulary_are_explained(gptkb, kb):
+    Kb(gptkb, kb).load(':A <http://example.org/motto> "Go" .')
+    assert "starts with https://gptkb.org/prop/" in gptkb("report", kb).stdout
+
+
 def test_costs_by_layer_add_up_to_what_was_billed(gptkb, kb, crawl, server):
     crawl("--price", "2,6")
     report = figures(gptkb, "report", kb)

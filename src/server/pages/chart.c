@@ -1,10 +1,20 @@
 #include "server/pages/chart.h"
 
+#include "base/resource.h"
+
 View *chart_new(View *parent, const char *title)
 {
     View *chart = view_append(parent, "charts");
     view_set(chart, "caption", text_of(title));
     return chart;
+}
+
+void chart_cite(Page *page, View *chart, const char *name)
+{
+    Text query = resource_text(page_format(page, "sparql-examples/%s.rq", name).data);
+    g_autofree char *escaped = g_uri_escape_string(query.data, NULL, false);
+    view_set(chart, "cited", text_of(name));
+    view_set(chart, "cited_query", page_format(page, "%s", escaped));
 }
 
 void chart_add_bar(Page *page, View *chart, Link label, uint64_t count, uint64_t largest)

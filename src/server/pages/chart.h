@@ -6,6 +6,9 @@
 /* Adds a chart to the list "charts" of `parent`, and gives it. Setting its "more" adds a link. */
 View *chart_new(View *parent, const char *title);
 
+/* Links the chart to sparql-examples/NAME.rq in the editor. */
+void chart_cite(Page *page, View *chart, const char *name);
+
 /* The bar of `largest` fills the width. */
 void chart_add_bar(Page *page, View *chart, Link label, uint64_t count, uint64_t largest);
 

@@ -75,6 +75,7 @@ static void chart_sizes(Page *page)
 {
     g_autoptr(GArray) sizes = summary_sizes(page);
     View *chart = chart_new(page->view, "Entities by number of facts");
+    chart_cite(page, chart, "report-sizes");
     for (guint i = 0; i < sizes->len; i++) {
         const Tally *size = &g_array_index(sizes, Tally, i);
         Text range = size->id == 1 ? TEXT("1") : page_format(page, "%u to %u", size->id, 2 * size->id - 1);
@@ -87,6 +88,7 @@ static void chart_layers(Page *page)
     TermId relation = page->relations[ROLE_LAYER];
     g_autoptr(GArray) layers = reading_tally(&page->reading, select_one(ORDER_POS, relation), MAX_LAYERS);
     View *chart = chart_new(page->view, "Entities by distance from the seed");
+    chart_cite(page, chart, "report-growth");
     for (guint i = 0; i < layers->len; i++) {
         const Tally *layer = &g_array_index(layers, Tally, i);
         Text number = link_to(page, layer->id, AS_ENTITY).text;
@@ -100,6 +102,7 @@ static void chart_largest(Page *page, const GArray *relations, const GArray *cla
 {
     View *chart = chart_new(page->view, "Largest classes");
     chart_add_tallies(page, chart, classes, 0, CHART_BARS, AS_CLASS);
+    chart_cite(page, chart, "report-classes");
     view_set(chart, "more", TEXT("class/"));
 
     g_autoptr(GArray) facts = g_array_new(false, false, sizeof(Tally));
@@ -108,6 +111,7 @@ static void chart_largest(Page *page, const GArray *relations, const GArray *cla
             g_array_append_vals(facts, &g_array_index(relations, Tally, i), 1);
     chart = chart_new(page->view, "Most used relations");
     chart_add_tallies(page, chart, facts, 0, CHART_BARS, AS_RELATION);
+    chart_cite(page, chart, "report-relations");
     view_set(chart, "more", TEXT(PROPERTY_PATH));
 }
 
