@@ -40,9 +40,8 @@ void add_mirroring(Analysis *analysis, const ContentOptions *options)
     add_mirror(analysis, figure, subsidiary, parent);
     for (GStrv mirror = options->mirrors; mirror && *mirror; mirror++) {
         g_auto(GStrv) names = g_strsplit(*mirror, ",", 2);
-        if (*names)
-            add_mirror(analysis, figure, (const char *[]){g_strstrip(names[0]), NULL},
-                       (const char *[]){g_strstrip(names[names[1] != NULL]), NULL});
+        add_mirror(analysis, figure, (const char *[]){g_strstrip(names[0]), NULL},
+                   (const char *[]){g_strstrip(names[names[1] != NULL]), NULL});
     }
 }
 

@@ -18,6 +18,15 @@ static const GOptionEntry options[] = {
     {0},
 };
 
+static bool check_mirrors(GError **error)
+{
+    for (GStrv mirror = given.mirrors; mirror && *mirror; mirror++)
+        if (!g_regex_match_simple("^[^,]+(,[^,]+)?$", *mirror, 0, 0))
+            return fail(error, ERROR_USAGE,
+                        "--mirror takes one relation, or two with a comma between, not '%s'", *mirror);
+    return true;
+}
+
 static Report *make_report(GError **error)
 {
     g_autoptr(Store) store = store_open(given.path, STORE_EXISTING, error);
@@ -44,7 +53,7 @@ bool command_report(int argc, char **argv, GError **error)
         .more_options = reporting_options,
     };
     g_auto(GStrv) arguments = command_parse(&usage, argc, argv, error);
-    g_autoptr(OutputFile) file = arguments ? reporting_open(error) : NULL;
+    g_autoptr(OutputFile) file = arguments && check_mirrors(error) ? reporting_open(error) : NULL;
     if (!file)
         return false;
     given.path = arguments[0];

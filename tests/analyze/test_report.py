@@ -108,6 +108,22 @@ def test_triples_of_another_vocabulary_are_explained(gptkb, kb):
     assert "starts with https://gptkb.org/prop/" in gptkb("report", kb).stdout
 
 
+def test_values_are_read_from_names_and_years_bc_are_left_out(gptkb, kb):
+    Kb(gptkb, kb).load(
+        """:A p:nationality :South_Korean, "South Korean" ;
+        p:year :Expo_%282019%29, :Spring, "1999 BC", "2004-1960 B.C.E.", "2001-2005" ."""
+    )
+    gptkb("config", kb, "base", "https://example.org/2024/")
+    report = figures(gptkb, "report", kb)
+    assert by_first(report["nationality"]) == {"South Korean": [2]}
+    assert by_first(report["years"]) == {"2005": [1], "2019": [1]}
+
+
+@pytest.mark.parametrize("pair", ["", ",", "a,", "a,b,c"])
+def test_a_mirror_is_one_relation_or_two(gptkb, kb, pair):
+    assert "--mirror takes" in gptkb("report", kb, "--mirror", pair, status=2).stderr
+
+
 def test_costs_by_layer_add_up_to_what_was_billed(gptkb, kb, crawl, server):
     crawl("--price", "2,6")
     report = figures(gptkb, "report", kb)
