@@ -2,11 +2,6 @@
 
 #include "server/http/accept.h"
 
-static bool is_better(Acceptance a, Acceptance b)
-{
-    return a.quality > b.quality || (a.quality > 0 && a.quality == b.quality && a.named && !b.named);
-}
-
 /* The reply is labelled with the registered type, so the others count only where they are named. */
 static Acceptance acceptance_of(const char *header, const ResultFormat *format)
 {
@@ -15,13 +10,13 @@ static Acceptance acceptance_of(const char *header, const ResultFormat *format)
         Acceptance acceptance = accept_match(header, format->media_types[i]);
         if (i == 0 && acceptance.named)
             return acceptance;
-        if ((i == 0 || acceptance.named) && is_better(acceptance, best))
+        if ((i == 0 || acceptance.named) && acceptance_is_better(acceptance, best))
             best = acceptance;
     }
     return best;
 }
 
-static const ResultFormat *format_by_parameter(const Request *request, QueryForm form)
+const ResultFormat *format_by_parameter(const Request *request, QueryForm form)
 {
     Text name = request_parameter(request, "format");
     if (!name.length)
@@ -54,7 +49,7 @@ static const ResultFormat *choose_format(const Request *request, QueryForm form,
     Acceptance best = {0};
     for (const ResultFormat *const *format = result_formats(form); *format; format++) {
         Acceptance acceptance = acceptance_of(header, *format);
-        if (*format != unfit && is_better(acceptance, best)) {
+        if (*format != unfit && acceptance_is_better(acceptance, best)) {
             best = acceptance;
             chosen = *format;
         }

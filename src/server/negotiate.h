@@ -4,6 +4,9 @@
 #include "server/site.h"
 #include "sparql/results/results.h"
 
+/* The format for a result of `form` that the parameter `format` names, or NULL. */
+const ResultFormat *format_by_parameter(const Request *request, QueryForm form);
+
 /* The format for a result of `form`; any graph is a QUERY_CONSTRUCT. An Accept header that names a format
  * decides, unless it is a browser's; then a `format` parameter does; then the header's wildcards.
  * NULL, with a 406, if the client takes none. */

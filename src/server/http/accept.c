@@ -39,3 +39,8 @@ Acceptance accept_match(const char *header, const char *offer)
     }
     return acceptance;
 }
+
+bool acceptance_is_better(Acceptance a, Acceptance b)
+{
+    return a.quality > b.quality || (a.quality > 0 && a.quality == b.quality && a.named && !b.named);
+}

@@ -10,3 +10,6 @@ typedef struct {
 
 /* How much `header` wants a media type or a coding: the most specific item that covers it decides. */
 Acceptance accept_match(const char *header, const char *offer);
+
+/* At equal quality, a type that is named beats one that a wildcard stands for. */
+bool acceptance_is_better(Acceptance a, Acceptance b);

@@ -3,31 +3,32 @@
 #include "base/resource.h"
 #include "rdf/writer.h"
 #include "server/http/accept.h"
+#include "server/negotiate.h"
 #include "server/pages/pages.h"
 
-bool linked_data_wanted(Visit *visit, const RdfSyntax **syntax, GError **error)
+typedef struct {
+    Page *page;
+    TermId id;
+    PageKind kind;
+} Described;
+
+/* The page wins a tie, unless only a wildcard asks for it. */
+static bool prefers_rdf(const char *header)
+{
+    const ResultFormat *const *format = result_formats(QUERY_CONSTRUCT);
+    for (Acceptance html = accept_match(header, "text/html"); *format; format++)
+        if ((*format)->graph && acceptance_is_better(accept_match(header, (*format)->media_types[0]), html))
+            return true;
+    return false;
+}
+
+bool linked_data_wanted(Visit *visit, bool *is_wanted, GError **error)
 {
     Text format = request_parameter(visit->request, "format");
-    *syntax = NULL;
-    if (format.length && g_ascii_strcasecmp(format.data, "html") != 0) {
-        *syntax = rdf_syntax_named(format.data);
-        *syntax = *syntax ? *syntax : rdf_syntax_of_media_type(format.data);
-        return *syntax || fail(error, ERROR_USAGE, "the format must be html, ttl, nt, rdf or jsonld");
-    }
     const char *header = request_header(visit->request, "Accept");
-    if (format.length || !header)
-        return true;
-    /* The page wins a tie, unless only a wildcard asks for it. */
-    Acceptance best = accept_match(header, "text/html");
-    for (const RdfSyntax *offer = rdf_syntaxes; offer < rdf_syntaxes + RDF_SYNTAX_COUNT; offer++) {
-        Acceptance wish = accept_match(header, offer->media_types[0]);
-        if (wish.quality > best.quality ||
-            (wish.quality > 0 && wish.quality == best.quality && wish.named && !best.named)) {
-            best = wish;
-            *syntax = offer;
-        }
-    }
-    return true;
+    *is_wanted = format.length ? g_ascii_strcasecmp(format.data, "html") != 0 : header && prefers_rdf(header);
+    return !format.length || !*is_wanted || format_by_parameter(visit->request, QUERY_CONSTRUCT) ||
+           fail(error, ERROR_USAGE, "the format must be html, ttl, nt, rdf or jsonld");
 }
 
 static bool write_statements(Page *page, TermId subject, RdfWriter *writer, GError **error)
@@ -45,15 +46,21 @@ static bool write_statements(Page *page, TermId subject, RdfWriter *writer, GErr
     return txn_check(page->visit->txn, error);
 }
 
-bool linked_data_send(Page *page, TermId id, PageKind kind, const RdfSyntax *syntax, GError **error)
+static bool render_description(Visit *visit, const void *context, const ResultFormat *format, Output *output,
+                               GError **error)
 {
-    Visit *visit = page->visit;
-    g_autoptr(RdfWriter) writer =
-        rdf_writer_new(syntax, visit->prefixes, response_body(visit->response, syntax->media_types[0]));
-    Quad is_property = {page_term(page, id), term_iri(TEXT(RDF_NS "type")),
+    const Described *thing = context;
+    g_autoptr(RdfWriter) writer = rdf_writer_new(format->graph, visit->prefixes, output);
+    Quad is_property = {page_term(thing->page, thing->id), term_iri(TEXT(RDF_NS "type")),
                         .object = term_iri(TEXT(RDF_NS "Property"))};
-    return (kind != AS_RELATION || rdf_writer_add(writer, &is_property, error)) &&
-           write_statements(page, id, writer, error) && rdf_writer_finish(writer, error);
+    return (thing->kind != AS_RELATION || rdf_writer_add(writer, &is_property, error)) &&
+           write_statements(thing->page, thing->id, writer, error) && rdf_writer_finish(writer, error);
+}
+
+bool linked_data_send(Page *page, TermId id, PageKind kind, GError **error)
+{
+    return send_negotiated(page->visit, QUERY_CONSTRUCT, render_description, &(Described){page, id, kind},
+                           error);
 }
 
 static GString *ontology_text(void)

@@ -40,8 +40,8 @@ static void add_heading(Page *page, const Term *term, const Link *link, TermId i
 
 static bool answer(Page *page, const SubjectPage *subject, TermId id, GError **error)
 {
-    const RdfSyntax *syntax;
-    if (!linked_data_wanted(page->visit, &syntax, error))
+    bool wants_rdf;
+    if (!linked_data_wanted(page->visit, &wants_rdf, error))
         return false;
     Term term = page_term(page, id);
     Link link = link_to(page, id, subject->kind);
@@ -49,8 +49,8 @@ static bool answer(Page *page, const SubjectPage *subject, TermId id, GError **e
     bool has_path = link.address.length && !memchr(link.address.data, '?', link.address.length);
     if (has_path != (*page->visit->rest != '\0') && link.address.length)
         return page_redirect(page, link.address, error);
-    if (syntax)
-        return linked_data_send(page, id, subject->kind, syntax, error);
+    if (wants_rdf)
+        return linked_data_send(page, id, subject->kind, error);
     add_heading(page, &term, &link, id);
     return subject->fill(page, id, error) && page_send(page, subject->template, error);
 }

@@ -4,6 +4,9 @@ import re
 
 import pytest
 
+from support.pages import PREFIXES
+from support.server import Server, load
+
 ENTITY = "/entity/Vannevar_Bush"
 FORMATS = {
     "ttl": "text/turtle",
@@ -28,6 +31,14 @@ def test_others_get_the_page(demo, accept):
 
 def test_unknown_format(demo):
     assert demo.get(ENTITY, format="pdf").status == 400
+
+
+def test_what_rdf_xml_cannot_hold_comes_in_the_next_syntax(gptkb, tmp_path):
+    with Server(gptkb, load(gptkb, tmp_path, PREFIXES + "e:Ur p:size_%282020%29 1 .")) as server:
+        reply = server.get("/entity/Ur", {"Accept": "application/rdf+xml, application/n-triples;q=0.5"})
+        assert reply.media_type == "application/n-triples" and len(reply.quads) == 1
+        for reply in server.get("/entity/Ur", {"Accept": FORMATS["rdf"]}), server.get("/entity/Ur", format="rdf"):
+            assert reply.status == 406 and "size_%282020%29" in reply.text
 
 
 def test_relations_resolve(demo):
