@@ -83,4 +83,4 @@ yasgui.on("query", (_, tab) => history.replaceState(null, "", siteUrl("query", {
 const tab = isChosen ? openChosenQuery(yasgui, form.query.value) : yasgui.getTab();
 prepare(tab);
 // The results pane reports a failure.
-if (isChosen) tab.query().catch(() => {});
+if ("run" in form.dataset) tab.query().catch(() => {});

@@ -10,6 +10,15 @@ enum { MAX_ROWS = 1000 };
 #define EXAMPLES "sparql-examples"
 #define FIRST_QUERY "SELECT ?subject ?relation ?object {\n  ?subject ?relation ?object\n}\nLIMIT 20\n"
 
+/* What the example's line "# Needs ..." says, if it takes more than a served KB. */
+static Text needs_of(Text example)
+{
+    for (Text line; lines_next(&example, &line);)
+        if (text_has_prefix(line, TEXT("# Needs ")))
+            return text_from(line, strlen("# "));
+    return TEXT("");
+}
+
 /* A file TOPIC-NAME.rq opens with its title as a comment. */
 static void add_gallery(Page *page)
 {
@@ -30,6 +39,7 @@ static void add_gallery(Page *page)
         View *example = view_append(group, "examples");
         view_set(example, "name", name);
         view_set(example, "text", text_has_prefix(title, TEXT("# ")) ? text_from(title, 2) : name);
+        view_set(example, "needs", needs_of(text));
         view_set(example, "is_current", text_equal(name, page_parameter(page, "example")) ? name : TEXT(""));
     }
 }
@@ -51,6 +61,13 @@ static Text with_prefixes(Page *page, const char *query)
     return page_format(page, "%.*s%s%s", (int)(body - query), query, lines->str, body);
 }
 
+static Text open_example(Page *page, Text example)
+{
+    g_autoptr(GString) query = g_string_new(example.data);
+    g_string_replace(query, DEFAULT_BASE, page_setting(page, SETTING_BASE).data, 0);
+    return with_prefixes(page, query->str);
+}
+
 static Text read_query(Page *page)
 {
     Text query = page_parameter(page, "query");
@@ -58,7 +75,9 @@ static Text read_query(Page *page)
         resource_text(page_format(page, EXAMPLES "/%s.rq", page_parameter(page, "example").data).data);
     if (query.length || example.length)
         view_set(page->view, "is_chosen", TEXT("yes"));
-    return query.length ? query : example.length ? with_prefixes(page, example.data) : TEXT(FIRST_QUERY);
+    if (query.length || (example.length && !needs_of(example).length))
+        view_set(page->view, "runs_at_once", TEXT("yes"));
+    return query.length ? query : example.length ? open_example(page, example) : TEXT(FIRST_QUERY);
 }
 
 typedef struct {

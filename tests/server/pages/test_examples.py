@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 from support.pages import Page
+from support.server import Server, load
 
 FOLDER = Path(__file__).resolve().parents[3] / "sparql-examples"
 TOPICS = ("basics", "counts", "crawl", "people", "quality", "search")
@@ -48,3 +49,18 @@ def test_example_answers(demo, path):
 def test_gallery_has_every_example_by_its_title(demo):
     titles = {path.read_text().splitlines()[0].removeprefix("# ") for path in FOLDER.glob("*.rq")}
     assert titles == {text for text, address in Page(demo, "/query").links if "example=" in address}
+
+
+@pytest.mark.parametrize("path", sorted(FOLDER.glob("federated-*.rq")), ids=lambda path: path.stem)
+def test_gallery_says_what_a_federated_example_needs_and_does_not_run_it(demo, path):
+    page = Page(demo, f"/query?example={path.stem}")
+    title = path.read_text().splitlines()[0].removeprefix("# ")
+    assert f"{title} Needs " in page.text and "data-run" not in page.markup
+
+
+def test_declared_prefixes_follow_the_base(gptkb, tmp_path):
+    kb = load(gptkb, tmp_path, ":a :b :c .")
+    gptkb("config", kb, "base", "https://kb.example.org/")
+    with Server(gptkb, kb) as server:
+        text = Page(server, "/query?example=federated-from-another-store").text
+    assert "PREFIX gptkbp: <https://kb.example.org/prop/>" in text and "gptkb.org" not in text
