@@ -15,6 +15,7 @@ typedef struct {
     const NameList *names;
     Reading *reading;
     GString *query, *words;
+    Text typed; /* the query before it was folded */
     SieveTest test;
     size_t limit;
     GArray *hits;
@@ -75,11 +76,31 @@ static bool has_label(Reading *reading, TermId iri)
     return false;
 }
 
+/* Folding drops the signs that tell C, C++ and C# apart. */
+static Text final_signs(Text name)
+{
+    size_t start = name.length;
+    while (start && (name.data[start - 1] == '+' || name.data[start - 1] == '#'))
+        start--;
+    return start < name.length ? text_from(name, start) : TEXT("");
+}
+
 static bool passes(Search *search, const Term *name)
 {
     words_fold_term(search->words, name);
-    return search->test == SIEVE_WHOLE ? g_string_equal(search->words, search->query)
-                                       : words_match(search->words, search->query);
+    if (search->test != SIEVE_WHOLE)
+        return words_match(search->words, search->query);
+    return g_string_equal(search->words, search->query) &&
+           text_equal(final_signs(name->text), final_signs(search->typed));
+}
+
+/* A name without letters or digits, such as "!!!", is found only as it is written. */
+static void add_wordless(Search *search)
+{
+    Term name = term_string(search->typed);
+    TermId id = search->typed.length ? txn_id(search->reading->txn, &name) : NO_ID;
+    if (id)
+        add_bearers(search, id);
 }
 
 static bool confirm(void *context, const TermId *candidates, size_t count)
@@ -112,11 +133,14 @@ GArray *search_find(SearchIndex *index, Reading *reading, Text query, size_t lim
         .names = &index->names,
         .reading = reading,
         .query = query_words,
+        .typed = query,
         .words = name_words,
         .limit = MIN(limit, SEARCH_MAX_HITS),
         .hits = g_array_new(false, false, sizeof(SearchHit)),
         .entities = entities,
     };
+    if (!query_words->len)
+        add_wordless(&search);
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&index->lock);
     name_list_catch_up(&index->names, reading->txn);
     for (search.test = SIEVE_WHOLE; index->names.sieve && search.test <= SIEVE_PREFIXES; search.test++)

@@ -16,6 +16,7 @@ DATA = f"""{PREFIXES}
 :ea rdfs:label "Éa-nāṣir" ; skos:altLabel "The copper merchant" .
 :lodz rdfs:label "Łódź Straße" . :moscow rdfs:label "Москва"@ru . :tokyo rdfs:label "東京都"@ja .
 :Hanging_Gardens_%28Babylon%29 :near :a . :long rdfs:label "{LONG} zebra" .
+:sharp rdfs:label "F#" . :plus rdfs:label "F++" . :f rdfs:label "F" . :band rdfs:label "!!!" .
 :paris1 rdfs:label "Paris" . :paris2 rdfs:label "Paris" . :a :near :paris2 .
 """
 
@@ -45,6 +46,7 @@ def service(pattern):
         ("ur", ["ur", "uruk", "urartu"]),
         ("paris", ["paris2", "paris1"]),
         ("NASIR ea", ["ea"]),
+        ("!!!", ["band"]),
         ("merch", ["ea"]),
         ("asir", []),
         ("lodz strasse", ["lodz"]),
@@ -60,6 +62,12 @@ def service(pattern):
 )
 def test_names(server, text, expected):
     assert suggest(server, text) == expected
+
+
+@pytest.mark.parametrize(("text", "first"), [("f", "f"), ("f#", "sharp"), ("F++", "plus")])
+def test_final_signs_tell_names_apart(server, text, first):
+    found = suggest(server, text)
+    assert found[0] == first and sorted(found) == ["f", "plus", "sharp"]
 
 
 def test_relations_are_found_by_their_words(server):
