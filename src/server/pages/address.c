@@ -24,9 +24,9 @@ static Text namespace_of(const Page *page, PageKind kind)
 static Text join(Page *page, Text first, Text second, Text third)
 {
     size_t length = first.length + second.length + third.length;
-    char *joined = arena_bytes(page->arena, length);
-    memcpy(mempcpy(mempcpy(joined, first.data, first.length), second.data, second.length), third.data,
-           third.length);
+    char *joined = arena_bytes(page->arena, length + 1);
+    char *end = mempcpy(mempcpy(joined, first.data, first.length), second.data, second.length);
+    *(char *)mempcpy(end, third.data, third.length) = '\0';
     return (Text){joined, length};
 }
 
@@ -38,26 +38,29 @@ static Text escape(Page *page, Text text, const char *kept)
 
 static Text spell(Page *page, const Term *term)
 {
-    static const char *const openings[] = {[TERM_BLANK] = "_:", [TERM_IRI] = ""};
     static const char *const closings[] = {
         [TERM_STRING] = "\"", [TERM_LANG_STRING] = "\"@", [TERM_TYPED] = "\"^^"};
     if (term->kind == TERM_NONE)
         return TEXT("");
-    Text spelled = term_is_literal(term)
-                       ? page_format(page, "\"%.*s%s%.*s", TEXT_ARGS(term->text), closings[term->kind],
-                                     TEXT_ARGS(term->qualifier))
-                       : page_format(page, "%s%.*s", openings[term->kind], TEXT_ARGS(term->text));
-    return escape(page, spelled, ":/");
+    if (!term_is_literal(term))
+        return join(page, term->kind == TERM_BLANK ? TEXT("_:") : TEXT(""), escape(page, term->text, ":/"),
+                    TEXT(""));
+    /* Given any characters to keep, GLib would keep a NUL too. */
+    Text end = page_format(page, "%s%.*s", closings[term->kind], TEXT_ARGS(term->qualifier));
+    return escape(page, join(page, TEXT("\""), term->text, end), NULL);
 }
 
 Term address_parameter(Page *page, const char *name)
 {
-    Text spelled = page_parameter(page, name);
-    const char *closing = strrchr(spelled.data, '"');
+    /* Not made valid, which would replace a literal's NUL. */
+    Text spelled = request_parameter(page->visit->request, name);
+    if (!spelled.length)
+        return (Term){0};
+    const char *closing = memrchr(spelled.data, '"', spelled.length);
     if (text_has_prefix(spelled, TEXT("_:")))
         return term_blank(text_from(spelled, 2));
     if (*spelled.data != '"' || closing == spelled.data)
-        return spelled.length ? term_iri(spelled) : (Term){0};
+        return term_iri(spelled);
     Text text = {spelled.data + 1, (size_t)(closing - spelled.data - 1)}, rest = text_of(closing + 1);
     if (text_has_prefix(rest, TEXT("^^")))
         return term_typed(text, text_from(rest, 2));
@@ -128,9 +131,10 @@ Text address_label(Page *page)
 {
     Term term = address_parameter(page, "term");
     Text name = term.kind == TERM_IRI ? iri_local_name(term.text) : term.text;
-    g_autofree char *rest = g_utf8_make_valid(page->visit->rest, -1);
+    name = *page->visit->rest || !name.data ? text_of(page->visit->rest) : name;
+    g_autofree char *valid = g_utf8_make_valid(name.data, (gssize)name.length);
     g_autoptr(GString) label = g_string_new(NULL);
-    iri_append_label(label, *rest || !name.data ? text_of(rest) : name);
+    iri_append_label(label, text_of(valid));
     return arena_copy(page->arena, (Text){label->str, label->len});
 }
 

@@ -25,9 +25,11 @@ static int compare_by_name(const void *left, const void *right, void *page)
 {
     const Group *a = left, *b = right;
     int order = importance(page, b) - importance(page, a);
-    if (!order && a->name.text.length && b->name.text.length)
-        order = g_ascii_strncasecmp(a->name.text.data, b->name.text.data,
-                                    MIN(a->name.text.length, b->name.text.length));
+    size_t a_length = a->name.text.length, b_length = b->name.text.length;
+    if (!order && a_length && b_length)
+        order = g_ascii_strncasecmp(a->name.text.data, b->name.text.data, MIN(a_length, b_length));
+    if (!order)
+        order = (a_length > b_length) - (a_length < b_length);
     return order ? order : text_compare(a->name.text, b->name.text);
 }
 
@@ -157,9 +159,12 @@ static bool contains(const TermId *ids, size_t count, TermId id)
 static bool add_path_from_seed(Page *page, const Entity *entity, G_GNUC_UNUSED GError **error)
 {
     TermId steps[MAX_PATH_STEPS], step = entity->id;
+    Link links[MAX_PATH_STEPS];
     size_t count = 0;
     for (; step && count < MAX_PATH_STEPS && !contains(steps, count, step); count++) {
         steps[count] = step;
+        /* Now, since the label and the parent lie in one block. */
+        links[count] = count ? link_to(page, step, AS_ENTITY) : entity->link;
         step = reading_first(&page->reading, select_two(ORDER_SPO, step, page->relations[ROLE_PARENT]));
     }
     const Group *layer = find_group(entity->outgoing, page->relations[ROLE_LAYER]);
@@ -169,12 +174,13 @@ static bool add_path_from_seed(Page *page, const Entity *entity, G_GNUC_UNUSED G
     view_set(path, "layer", layer->other_count ? layer->others[0].text : TEXT(""));
     view_set(path, "is_cut", step ? TEXT("yes") : TEXT(""));
     while (--count)
-        view_append_link(path, "steps", link_to(page, steps[count], AS_ENTITY));
+        view_append_link(path, "steps", links[count]);
     return true;
 }
 
 static EntitySection *const sections[] = {
-    add_identity, add_statements, add_path_from_seed, add_neighbourhood, add_crawl_state, add_verdicts, add_side_by_side,
+    add_identity,    add_statements, add_path_from_seed, add_neighbourhood,
+    add_crawl_state, add_verdicts,   add_side_by_side,
 };
 
 static bool fill_entity(Page *page, TermId id, GError **error)

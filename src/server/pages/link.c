@@ -17,6 +17,13 @@ static bool is_english(const Term *term)
            text_has_prefix(language, TEXT("en-"));
 }
 
+static bool is_blank(Text text)
+{
+    while (text.length && g_ascii_isspace(*text.data))
+        text = text_from(text, 1);
+    return !text.length;
+}
+
 Text link_preferred_text(Page *page, TermId subject, TermId relation)
 {
     Row rows[MAX_LANGUAGES];
@@ -25,9 +32,11 @@ Text link_preferred_text(Page *page, TermId subject, TermId relation)
     Text first = {0};
     for (size_t i = 0; i < count; i++) {
         Term term = page_term(page, rows[i].at[2]);
+        if (!term_is_literal(&term) || is_blank(term.text))
+            continue;
         if (is_english(&term))
             return term.text;
-        if (term_is_literal(&term) && !first.length)
+        if (!first.length)
             first = term.text;
     }
     return first;

@@ -234,3 +234,17 @@ def test_static_files_are_cached(server):
     tag = server.get("/static/style.css").headers["ETag"]
     assert server.get("/static/style.css", {"If-None-Match": tag}).status == 304
     assert server.get("/static/../header.html").status == 404
+
+
+def test_blank_labels_and_nul_still_give_links(gptkb, tmp_path):
+    data = PREFIXES + r'e:Ur rdfs:label " ", "Urim"@sux ; p:near e:Uruk ; p:sign "a\u0000b" . e:Uruk rdfs:label "\t" .'
+    with Server(gptkb, load(gptkb, tmp_path, data)) as server:
+        assert Page(server, "/entity/Uruk").follow("Urim").follow("Uruk").heading == "Uruk"
+        [value] = {address for _, address in Page(server, "/prop/sign").links if "object=" in address}
+        assert "Urim" in Page(server, value).text
+        assert Page(server, "/entity/?term=U%FFr", 404).heading == "U\ufffdr"
+
+
+def test_relations_are_in_alphabetical_order_whatever_their_case(gptkb, tmp_path):
+    with Server(gptkb, load(gptkb, tmp_path, PREFIXES + "e:Ur p:Named 3 ; p:name 1 ; p:nameA 2 .")) as server:
+        assert re.findall(r"(\w+) \d xsd", Page(server, "/entity/Ur").text) == ["name", "nameA", "Named"]
