@@ -45,7 +45,7 @@ static const GOptionEntry options[] = {
     {"threshold", 0, 0, G_OPTION_ARG_INT, &given.threshold,
      "How many of 100 listings must start with a token; lower finds more (20)", "N"},
     {"pairwise", 0, 0, G_OPTION_ARG_NONE, &given.pairwise,
-     "Compare concepts only two at a time, as the paper does", NULL},
+     "Ask only the paper's questions: two concepts at a time, and no appeals", NULL},
     {"no-model", 0, 0, G_OPTION_ARG_NONE, &given.no_model,
      "Ask nothing, though the KB or the environment names a model", NULL},
     STEERING("reject", "Remove a concept for good, with what lies only below it", "NAME"),

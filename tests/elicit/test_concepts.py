@@ -55,7 +55,7 @@ def test_contradictions_leave_a_reduced_rooted_dag(gptkb, kb, noise, options):
 def test_pairwise_insertion_asks_only_the_papers_questions(gptkb, kb, model, grow):
     figures = statistics(grow("--pairwise"))
     assert edges_of(gptkb, kb) == EDGES
-    assert model.counts["broader"] == model.counts["narrower"] == 0
+    assert model.counts["broader"] == model.counts["narrower"] == model.counts["kinds"] == 0
     assert (figures["concepts"], figures["direct subsumptions"], figures["found by insertion"]) == (8, 8, 1)
 
 
@@ -90,6 +90,23 @@ def test_verification_dismisses_and_renames(gptkb, kb, model, grow):
     model.instances, model.parts = {"Billy"}, {"Udder"}
     model.renaming = lambda extra, **_: '"Saanen".' if "Swiss" in extra else "Goat Cheese"
     assert statistics(grow())["dismissed"] == 3
+    assert edges_of(gptkb, kb) == EDGES
+
+
+@pytest.mark.parametrize(("question", "answer"), [("existence", "No"), ("part", "Part"), ("domain", "No")])
+def test_one_wrong_check_loses_no_subtree(gptkb, kb, model, grow, question, answer):
+    model.overrides[question, "Dairy Goats"] = lambda _: answer
+    grow()
+    assert edges_of(gptkb, kb) == EDGES
+
+
+@pytest.mark.parametrize("answer", ["Yes", "No", "Perhaps"])
+def test_a_model_that_always_says_the_same_overturns_no_check(gptkb, kb, model, grow, answer):
+    model.children["Dairy Goats"].append("Udder")
+    model.parts = {"Udder"}
+    model.kinds = model.narrowest = model.kind_of = model.misfit = lambda **_: answer
+    figures = statistics(grow())
+    assert (figures["dismissed"], figures["still to explore"]) == (1, 0)
     assert edges_of(gptkb, kb) == EDGES
 
 

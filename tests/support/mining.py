@@ -146,6 +146,21 @@ class ConceptModel(SimulatedModel):
     def subconcept(self, concept, other, **_):
         return self.choose(self.is_within(concept, other), "subconcept", concept, other)
 
+    def kinds(self, concept, **_):
+        return self.choose(self.children.get(concept), "kinds", concept)
+
+    def narrowest(self, concept, **_):
+        return self.choose(not self.children.get(concept), "narrowest", concept)
+
+    def is_kind(self, concept, other):
+        return self.is_within(concept, other) and concept not in self.instances | self.parts
+
+    def kind_of(self, concept, other, **_):
+        return self.choose(self.is_kind(concept, other), "kind-of", concept, other)
+
+    def misfit(self, concept, other, **_):
+        return self.choose(not self.is_kind(concept, other), "misfit", concept, other)
+
     def renaming(self, extra, **_):
         return extra.removeprefix("What counts as ")
 

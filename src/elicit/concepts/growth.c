@@ -18,6 +18,7 @@ typedef struct {
 
 typedef struct {
     Hierarchy *hierarchy;
+    bool may_appeal;
     Inserter inserter;
     GHashTable *listings;  /* for each explored concept, the concepts that were listed */
     GHashTable *newcomers; /* for each explored concept, those that are new and verified */
@@ -57,7 +58,7 @@ GPtrArray *hierarchy_frontier(Hierarchy *hierarchy)
 static void list(Errand *errand, void *category, void *context)
 {
     Wave *wave = context;
-    GPtrArray *listed = list_subconcepts(errand, wave->hierarchy, category);
+    GPtrArray *listed = list_subconcepts(errand, wave->hierarchy, category, wave->may_appeal);
     if (listed)
         g_hash_table_insert(wave->listings, category, listed);
 }
@@ -80,11 +81,13 @@ static void gather_candidates(Wave *wave, const GPtrArray *parents)
     }
 }
 
-static void verify(Errand *errand, Candidate *candidate, const Hierarchy *hierarchy)
+static void verify(Errand *errand, Candidate *candidate, const Wave *wave)
 {
+    const Hierarchy *hierarchy = wave->hierarchy;
     Concept *category = candidate->category;
     if (!name_set_has(hierarchy->rejected, category->name))
-        candidate->verdict = verify_subconcept(errand, hierarchy->seed, category, category->origin);
+        candidate->verdict =
+            verify_subconcept(errand, hierarchy->seed, category, category->origin, wave->may_appeal);
     /* By now it may have another name. */
     if (name_set_has(hierarchy->rejected, category->name))
         candidate->verdict = CHOICE_UNKNOWN;
@@ -94,7 +97,7 @@ static void verify_new(Errand *errand, void *item, void *context)
 {
     Candidate *candidate = item;
     if (!candidate->is_repeat)
-        verify(errand, candidate, ((Wave *)context)->hierarchy);
+        verify(errand, candidate, context);
 }
 
 static bool is_newcomer(const Wave *wave, const Candidate *candidate)
@@ -140,7 +143,7 @@ static void insert(Errand *errand, void *item, void *context)
     Candidate *candidate = item;
     Concept *category = candidate->category;
     if (candidate->is_repeat && !candidate->verdict && !concept_named(wave->hierarchy, category->name))
-        verify(errand, candidate, wave->hierarchy);
+        verify(errand, candidate, wave);
     Concept *known = concept_named(wave->hierarchy, category->name);
     if (known)
         relink(errand, wave->hierarchy, known, category->origin);
@@ -182,7 +185,9 @@ bool hierarchy_grow(Hierarchy *hierarchy, Inquiry *inquiry, bool is_pairwise, co
             return true;
         g_ptr_array_set_size(parents, (gint)MIN(parents->len, WAVE_SIZE));
         GDestroyNotify free_array = (GDestroyNotify)g_ptr_array_unref;
-        g_auto(Wave) wave = {hierarchy, inserter_new(hierarchy, is_pairwise),
+        g_auto(Wave) wave = {hierarchy,
+                             !is_pairwise,
+                             inserter_new(hierarchy, is_pairwise),
                              g_hash_table_new_full(NULL, NULL, NULL, free_array),
                              g_hash_table_new_full(NULL, NULL, NULL, free_array),
                              g_ptr_array_new_with_free_func(candidate_free)};

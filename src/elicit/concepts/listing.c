@@ -39,6 +39,31 @@ static const Form part_form = CHOICE_FORM("concepts-part", "subcategory", "part"
 static const Form domain_form = CHOICE_FORM("concepts-domain", "yes", "no");
 static const Form renaming_form = TEXT_FORM("concepts-renaming", is_one_name);
 
+/* A wrong "no" loses all that lies only below a concept, so it is put to two more questions. They want
+ * opposite words, so that a model that likes to agree overturns nothing. */
+typedef struct {
+    Form questions[2];
+} Appeal;
+
+static const Appeal existence_appeal = {
+    {CHOICE_FORM("concepts-kinds", "yes", "no"), CHOICE_FORM("concepts-narrowest", "no", "yes")}};
+static const Appeal verification_appeal = {
+    {CHOICE_FORM("concepts-kind-of", "yes", "no"), CHOICE_FORM("concepts-misfit", "no", "yes")}};
+
+/* Without a usable answer, the "no" stands. */
+static Choice reconsider(Errand *errand, const Appeal *appeal, Topic topic)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(appeal->questions); i++) {
+        const Form *form = &appeal->questions[i];
+        const Heard *heard = topic_try(errand, form, topic, 0);
+        if (!heard)
+            return CHOICE_UNKNOWN;
+        if (heard->problem || prose_choice(heard->text, form->yes, form->no) != form->yes)
+            return CHOICE_NO;
+    }
+    return CHOICE_YES;
+}
+
 typedef struct {
     char token[MAX_TOKEN_BYTES];
     double frequency; /* in LISTING_SAMPLES samples */
@@ -174,12 +199,15 @@ static void describe(Errand *errand, Topic topic, char **names, guint count, GPt
         g_ptr_array_add(concepts, concept_new(names[i], find_description(lines, names[i])));
 }
 
-GPtrArray *list_subconcepts(Errand *errand, const Hierarchy *hierarchy, const Concept *category)
+GPtrArray *list_subconcepts(Errand *errand, const Hierarchy *hierarchy, const Concept *category,
+                            bool may_appeal)
 {
     const Topic bare = {hierarchy->seed, .category = category};
     const Topic topic = {hierarchy->seed, category,
                          .other = category->origin == hierarchy->seed ? NULL : category->origin};
     Choice exists = topic_choose(errand, &existence_form, topic);
+    if (exists == CHOICE_NO && may_appeal)
+        exists = reconsider(errand, &existence_appeal, bare);
     if (exists != CHOICE_YES)
         return exists == CHOICE_NO ? g_ptr_array_new() : NULL;
     g_autoptr(GPtrArray) names = list_names(errand, topic, hierarchy->threshold);
@@ -229,7 +257,7 @@ static Choice try_better_name(Errand *errand, const Concept *seed, Concept *cand
     return verdict;
 }
 
-Choice verify_subconcept(Errand *errand, const Concept *seed, Concept *candidate, const Concept *parent)
+static Choice check_or_rename(Errand *errand, const Concept *seed, Concept *candidate, const Concept *parent)
 {
     const Topic topic = {seed, .category = candidate};
     Choice verdict = check_kind(errand, topic);
@@ -238,4 +266,13 @@ Choice verify_subconcept(Errand *errand, const Concept *seed, Concept *candidate
     verdict = check_place(errand, topic, parent);
     return verdict == CHOICE_NO && candidate->description ? try_better_name(errand, seed, candidate, parent)
                                                           : verdict;
+}
+
+Choice verify_subconcept(Errand *errand, const Concept *seed, Concept *candidate, const Concept *parent,
+                         bool may_appeal)
+{
+    Choice verdict = check_or_rename(errand, seed, candidate, parent);
+    if (verdict == CHOICE_NO && may_appeal)
+        return reconsider(errand, &verification_appeal, (Topic){seed, candidate, .other = parent});
+    return verdict;
 }
