@@ -122,7 +122,7 @@ static Asked *find_or_queue(Errand *errand, const Form *form, const char *subjec
                          .subject = g_strdup(subject),
                          .values = g_strdupv((char **)values),
                          .sample = sample};
-        asked->turns[0] = load_prompt(inquiry, form->task.name, values);
+        asked->turns[0] = load_prompt(inquiry, form->prompt ? form->prompt : form->task.name, values);
         if (wrong) {
             asked->turns[1] = g_strdup(*wrong ? wrong : "(nothing)");
             asked->turns[2] = load_prompt(inquiry, "correction", VALUES("question", asked->turns[0]));

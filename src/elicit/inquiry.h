@@ -17,9 +17,10 @@
 /* Pairs of a placeholder and its text. */
 #define VALUES(...) ((const char *const[]){__VA_ARGS__, NULL})
 
-/* A kind of question. Its prompt has the task's name. With no check, any answer will do. */
+/* A kind of question. With no check, any answer will do. */
 typedef struct {
     Task task;
+    const char *prompt; /* the name of its prompt, if that is not the task's */
     bool (*usable)(const char *text);
     /* A further check of a usable answer: whether it is about what was asked, not about an example. */
     bool (*is_apt)(const char *text, const char *prompt, const char *const *values);

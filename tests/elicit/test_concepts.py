@@ -78,6 +78,13 @@ def test_the_threshold_decides_which_tokens_are_continued(model, grow, threshold
     assert model.counts["continuation"] == continued
 
 
+def test_first_tokens_come_from_the_users_listing_prompt(model, grow, tmp_path):
+    (tmp_path / "concepts-listing.txt").write_text("Kinds of {concept}?")
+    model.intercept = lambda body: Said("D", truncated=True) if body["max_tokens"] == 1 else None
+    grow("--max-depth", 1, "--prompt-dir", tmp_path)
+    assert {body["messages"][0]["content"] for body in model.bodies if body["max_tokens"] == 1} == {"Kinds of Goats?"}
+
+
 def test_a_list_that_loops_is_used_without_its_last_name(gptkb, kb, model, grow):
     model.overrides["continuation", "Dairy Goats"] = lambda _: Said("Saanen, " * 50 + "Saa", truncated=True)
     assert statistics(grow())["dismissed"] == 0

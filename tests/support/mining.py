@@ -123,8 +123,6 @@ class ConceptModel(SimulatedModel):
         reply["choices"][0]["logprobs"]["content"][0]["top_logprobs"] = [*top, {"token": "Zz", "logprob": -9}]
         return Response(200, reply)
 
-    logprobs = sample = listing
-
     def continuation(self, concept, extra, **_):
         """No one list has all the children."""
         children = self.children.get(concept, [])

@@ -7,9 +7,11 @@
 
 #define TEMPERATURE 2
 #define TOP_P 0.99
+#define LISTING "concepts-listing"
 #define FIRST_TOKEN_FORM(title, settings)                                                                    \
     {                                                                                                        \
-        .task = {.name = title, .parameters = settings, .max_tokens = 1, .may_be_cut = true }                \
+        .task = {.name = title, .parameters = settings, .max_tokens = 1, .may_be_cut = true},                \
+        .prompt = LISTING                                                                                    \
     }
 
 enum { NAMES_PER_DESCRIPTION = 20, MAX_TOKEN_BYTES = 32 };
@@ -31,7 +33,7 @@ static const Form logprobs_form =
     FIRST_TOKEN_FORM("concepts-logprobs", "{\"temperature\":1,\"top_logprobs\":20}");
 static const Form sample_form = FIRST_TOKEN_FORM(
     "concepts-sample", "{\"temperature\":" G_STRINGIFY(TEMPERATURE) ",\"top_p\":" G_STRINGIFY(TOP_P) "}");
-static const Form listing_form = LIST_FORM("concepts-listing", prose_has_names);
+static const Form listing_form = LIST_FORM(LISTING, prose_has_names);
 static const Form continuation_form = LIST_FORM("concepts-continuation", prose_has_names);
 static const Form description_form = TEXT_FORM("concepts-description", has_description);
 static const Form instance_form = CHOICE_FORM("concepts-instance", "subcategory", "instance");
