@@ -105,9 +105,23 @@ static bool has_changes(void)
            given.threshold != NOT_GIVEN;
 }
 
-static bool follow(void *hierarchy, const char *instruction, GError **error)
+typedef struct {
+    Hierarchy *hierarchy;
+    GHashTable *lines; /* so far */
+} SteeringFile;
+
+/* A line takes effect only once: after the lines that follow it, its names may mean something else. */
+static bool follow(void *context, const char *instruction, GError **error)
 {
-    return hierarchy_steer(hierarchy, instruction, error);
+    const SteeringFile *file = context;
+    g_autoptr(GString) line = g_string_new(instruction);
+    while (name_set_has(file->lines, line->str))
+        g_string_append(line, " (again)");
+    name_set_add(file->lines, line->str);
+    if (name_set_has(file->hierarchy->followed, line->str))
+        return true;
+    name_set_add(file->hierarchy->followed, line->str);
+    return hierarchy_steer(file->hierarchy, instruction, error);
 }
 
 static bool apply_changes(Hierarchy *hierarchy, GError **error)
@@ -116,7 +130,9 @@ static bool apply_changes(Hierarchy *hierarchy, GError **error)
         hierarchy->max_depth = (unsigned)given.max_depth;
     if (given.threshold != NOT_GIVEN)
         hierarchy->threshold = (unsigned)given.threshold;
-    if (given.steering_file && !list_file_read(given.steering_file, follow, hierarchy, error))
+    g_autoptr(GHashTable) lines = name_set_new();
+    if (given.steering_file &&
+        !list_file_read(given.steering_file, follow, &(SteeringFile){hierarchy, lines}, error))
         return false;
     for (guint i = 0; i < given.instructions->len; i++)
         if (!hierarchy_steer(hierarchy, given.instructions->pdata[i], error))

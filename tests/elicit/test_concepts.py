@@ -213,6 +213,16 @@ def test_instructions_that_build_on_each_other_can_be_given_again(gptkb, kb, gro
     assert edges_of(gptkb, kb) == EDGES - {("Red Boer", "Boer")}
 
 
+def test_each_line_of_a_steering_file_takes_effect_once(gptkb, kb, grow, tmp_path):
+    grow()
+    steering = tmp_path / "steering.txt"
+    lines = "move Pygmy -> Boer\nmerge Pygmy -> Boer\nmove Saanen -> Boer\nmove Saanen -> Dairy Goats\n"
+    for text in (lines, lines, lines + "move Saanen -> Boer\n"):
+        steering.write_text(text)
+        grow("--steer", steering)
+    assert edges_of(gptkb, kb) == {e for e in EDGES if e[0] not in ("Pygmy", "Saanen")} | {("Saanen", "Boer")}
+
+
 def test_wrong_steering_changes_nothing(gptkb, kb, grow):
     grow()
     for options, cause in [

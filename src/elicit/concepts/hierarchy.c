@@ -113,8 +113,9 @@ Hierarchy *hierarchy_new(const char *seed)
     *hierarchy = (Hierarchy){.seed = concept_new(seed, NULL),
                              .concepts = g_ptr_array_new_with_free_func((GDestroyNotify)concept_free),
                              .by_key = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
-                             .dismissed = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
-                             .rejected = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free)};
+                             .dismissed = name_set_new(),
+                             .rejected = name_set_new(),
+                             .followed = name_set_new()};
     hierarchy_add(hierarchy, hierarchy->seed);
     return hierarchy;
 }
@@ -127,6 +128,7 @@ void hierarchy_free(Hierarchy *hierarchy)
     g_hash_table_unref(hierarchy->by_key);
     g_hash_table_unref(hierarchy->dismissed);
     g_hash_table_unref(hierarchy->rejected);
+    g_hash_table_unref(hierarchy->followed);
     g_free(hierarchy);
 }
 
@@ -173,6 +175,11 @@ void hierarchy_remove(Hierarchy *hierarchy, Concept *category)
     }
     g_hash_table_foreach_remove(hierarchy->by_key, has_value, category);
     g_ptr_array_remove(hierarchy->concepts, category);
+}
+
+GHashTable *name_set_new(void)
+{
+    return g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
 }
 
 void name_set_add(GHashTable *set, const char *name)

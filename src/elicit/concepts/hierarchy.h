@@ -24,6 +24,7 @@ typedef struct {
     GPtrArray *concepts;
     GHashTable *by_key;               /* of any of a concept's names */
     GHashTable *dismissed, *rejected; /* key to name: by verification, and by a person */
+    GHashTable *followed;             /* the same, of the instructions from steering files */
     unsigned max_depth, threshold;
 } Hierarchy;
 
@@ -66,7 +67,8 @@ void hierarchy_add_name(Hierarchy *hierarchy, Concept *category, GPtrArray *name
 /* Frees the concept and its names. Its children may be left with no parent. */
 void hierarchy_remove(Hierarchy *hierarchy, Concept *category);
 
-/* For `dismissed` and `rejected`. */
+/* For `dismissed`, `rejected` and `followed`. */
+GHashTable *name_set_new(void);
 void name_set_add(GHashTable *set, const char *name);
 bool name_set_has(GHashTable *set, const char *name);
 

@@ -95,6 +95,7 @@ Hierarchy *hierarchy_read(Txn *txn, const Vocabulary *vocabulary, const char *se
     hierarchy->threshold = (unsigned)named_graph_number(graph, graph->iri, "gptkbp:frequencyThreshold");
     read_name_set(graph, "gptkbp:dismissedName", hierarchy->dismissed);
     read_name_set(graph, "gptkbp:rejectedName", hierarchy->rejected);
+    read_name_set(graph, "gptkbp:followedInstruction", hierarchy->followed);
 
     g_autoptr(GPtrArray) nodes =
         named_graph_subjects(graph, "rdf:type", named_graph_expand(graph, "owl:Class"));
@@ -159,6 +160,7 @@ static void replace_graph(NamedGraph *graph, void *context)
     named_graph_add_number(graph, graph->iri, "gptkbp:frequencyThreshold", hierarchy->threshold);
     add_name_set(graph, "gptkbp:dismissedName", hierarchy->dismissed);
     add_name_set(graph, "gptkbp:rejectedName", hierarchy->rejected);
+    add_name_set(graph, "gptkbp:followedInstruction", hierarchy->followed);
     for (guint i = 0; i < hierarchy->concepts->len; i++)
         add_concept_state(graph, hierarchy, hierarchy->concepts->pdata[i]);
 }
