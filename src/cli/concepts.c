@@ -154,10 +154,12 @@ static bool change(Mining *mining, const char *seed, GError **error)
     if ((has_model || has_changes()) && !mining_lock(mining, error))
         return false;
     g_autoptr(Hierarchy) hierarchy = load(mining, seed, &is_new, error);
-    if (!hierarchy || !apply_changes(hierarchy, error))
+    if (!hierarchy)
         return false;
     if (is_new && given.no_model)
         return fail(error, ERROR_NOT_FOUND, "%s has no hierarchy below %s", mining->path, seed);
+    if (!apply_changes(hierarchy, error))
+        return false;
     g_autoptr(GPtrArray) frontier = hierarchy_frontier(hierarchy);
     bool asks = (has_model || is_new) && frontier->len;
     return (!asks || mining_connect(mining, given.prompt_folder, error)) &&
@@ -254,6 +256,7 @@ bool command_concepts(int argc, char **argv, GError **error)
     label_clean(seed, text_of(arguments[1]));
     g_auto(Mining) mining = {0};
     return check_options(seed->str, error) &&
-           mining_open(&mining, arguments[0], STORE_CREATE, &model->settings, error) &&
+           mining_open(&mining, arguments[0], given.no_model ? STORE_EXISTING : STORE_CREATE,
+                       &model->settings, error) &&
            change(&mining, seed->str, error) && show(&mining, seed->str, error);
 }

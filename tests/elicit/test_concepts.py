@@ -223,6 +223,14 @@ def test_each_line_of_a_steering_file_takes_effect_once(gptkb, kb, grow, tmp_pat
     assert edges_of(gptkb, kb) == {e for e in EDGES if e[0] not in ("Pygmy", "Saanen")} | {("Saanen", "Boer")}
 
 
+def test_without_a_model_a_mistyped_kb_or_seed_is_named(gptkb, kb, grow, tmp_path):
+    gptkb("concepts", tmp_path / "typo", "Goats", "--no-model", status=1)
+    assert not (tmp_path / "typo").exists()
+    grow("--max-depth", 1)
+    done = gptkb("concepts", kb, "Gaots", "--no-model", "--close", "Dairy Goats", status=1)
+    assert "no hierarchy below Gaots" in done.stderr
+
+
 def test_wrong_steering_changes_nothing(gptkb, kb, grow):
     grow()
     for options, cause in [
