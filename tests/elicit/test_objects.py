@@ -65,6 +65,8 @@ def test_asking_anew_replaces_an_item(gptkb, kb, model, mine):
         ("wood (maple, or spruce) or PVC", {"wood", "PVC"}, "or"),
         ("copper and rubber or plastic", {"copper", "rubber", "plastic"}, "mixed"),
         ("**metal**, such as steel or brass", {"metal"}, None),
+        ("metal, such as steel or tin, and rubber", {"metal", "rubber"}, "and"),
+        ("cloth like linen, wool, or silk", {"cloth"}, None),
     ],
 )
 def test_wordings_become_materials(gptkb, kb, model, mine, wording, materials, combination):

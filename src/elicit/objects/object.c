@@ -128,6 +128,31 @@ static const char *const example_marks[] = {" such as ", " like ", " e.g."};
 static const char *const fillers[] = {"typically", "usually",  "often", "sometimes",
                                       "either",    "possibly", NULL};
 
+static const char *as_conjunction(const char *word)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(conjunctions); i++)
+        if (g_ascii_strcasecmp(word, conjunctions[i]) == 0)
+            return conjunctions[i];
+    return NULL;
+}
+
+static bool starts_with_conjunction(const char *text)
+{
+    text += strspn(text, " ");
+    g_autofree char *word = g_strndup(text, strcspn(text, " "));
+    return as_conjunction(word) != NULL;
+}
+
+/* Examples run to the end, unless a conjunction follows their first comma: "metal, such as tin, or wood". */
+static void drop_examples(GString *plain, const char *mark)
+{
+    for (const char *start; (start = strstr(plain->str, mark));) {
+        const char *comma = strchr(start, ',');
+        bool goes_on = comma && starts_with_conjunction(comma + 1);
+        g_string_erase(plain, start - plain->str, goes_on ? comma - start : -1);
+    }
+}
+
 static char *without_asides(const char *wording)
 {
     GString *plain = g_string_new(NULL);
@@ -140,11 +165,8 @@ static char *without_asides(const char *wording)
             g_string_append_c(plain, *wording);
         depth -= *wording == ')' && depth;
     }
-    for (size_t i = 0; i < G_N_ELEMENTS(example_marks); i++) {
-        const char *mark = strstr(plain->str, example_marks[i]);
-        if (mark)
-            g_string_truncate(plain, (size_t)(mark - plain->str));
-    }
+    for (size_t i = 0; i < G_N_ELEMENTS(example_marks); i++)
+        drop_examples(plain, example_marks[i]);
     return g_string_free(plain, false);
 }
 
@@ -163,14 +185,6 @@ static void end_name(GPtrArray *names, GString *name)
         !g_ptr_array_find_with_equal_func(names, name->str, g_str_equal, NULL))
         g_ptr_array_add(names, g_strdup(name->str));
     g_string_truncate(name, 0);
-}
-
-static const char *as_conjunction(const char *word)
-{
-    for (size_t i = 0; i < G_N_ELEMENTS(conjunctions); i++)
-        if (g_ascii_strcasecmp(word, conjunctions[i]) == 0)
-            return conjunctions[i];
-    return NULL;
 }
 
 GPtrArray *materials_parse(const char *wording, const char **combination)
