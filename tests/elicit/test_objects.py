@@ -50,12 +50,14 @@ def test_few_shot_takes_two_stages_and_asks_once(gptkb, kb, model, mine):
 
 
 def test_asking_anew_replaces_an_item(gptkb, kb, model, mine):
-    mine("Chair", "Aglet")
+    mine("Chair", "Violin")
     model.overrides["has-subtypes", "Chair"] = lambda _: "no"
     model.table["Chair"] = ("-: F", "cane")
     mine("Chair", "--method", "zero-shot")
-    assert dumped(gptkb, kb) == {("Chair",): ("-: F", "cane"), ("Aglet",): TABLE["Aglet",]}
-    assert not select(gptkb, kb, "SELECT ?part { GRAPH ?g { ?part a gptkbp:Part } }")
+    assert dumped(gptkb, kb) == {("Chair",): ("-: F", "cane"), ("Violin",): TABLE["Violin",]}
+    assert len(select(gptkb, kb, "SELECT ?part { GRAPH ?g { ?part a gptkbp:Part } }")) == 3
+    materials = select(gptkb, kb, "SELECT ?name { GRAPH ?g { [ a gptkbp:Material ; rdfs:label ?name ] } }")
+    assert materials == {(name,) for name in ("cane", "wood", "gut", "nylon", "steel", "rubber")}
 
 
 @pytest.mark.parametrize(

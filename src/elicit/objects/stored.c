@@ -55,6 +55,28 @@ static void gather_nodes(NamedGraph *graph, const char *node, unsigned level, GP
         gather_nodes(graph, subtypes->pdata[i], level + 1, nodes);
 }
 
+/* Their materials go too, unless something else is made of them. */
+static void forget_nodes(NamedGraph *graph, const GPtrArray *nodes)
+{
+    g_autoptr(GHashTable) own_uses = g_hash_table_new(g_str_hash, g_str_equal);
+    for (guint i = 0; i < nodes->len; i++) {
+        g_autoptr(GPtrArray) materials = named_graph_values(graph, nodes->pdata[i], "gptkbp:madeOf");
+        for (guint k = 0; k < materials->len; k++) {
+            guint count = GPOINTER_TO_UINT(g_hash_table_lookup(own_uses, materials->pdata[k]));
+            g_hash_table_insert(own_uses, materials->pdata[k], GUINT_TO_POINTER(count + 1));
+        }
+    }
+    GHashTableIter iterator;
+    g_hash_table_iter_init(&iterator, own_uses);
+    for (void *material, *count; g_hash_table_iter_next(&iterator, &material, &count);) {
+        g_autoptr(GPtrArray) uses = named_graph_subjects(graph, "gptkbp:madeOf", material);
+        if (uses->len == GPOINTER_TO_UINT(count))
+            named_graph_forget(graph, material);
+    }
+    for (guint i = 0; i < nodes->len; i++)
+        named_graph_forget(graph, nodes->pdata[i]);
+}
+
 static void replace_items(NamedGraph *graph, void *context)
 {
     const GPtrArray *objects = context;
@@ -66,8 +88,7 @@ static void replace_items(NamedGraph *graph, void *context)
             gather_nodes(graph, named_graph_node(graph, OBJECT_KIND, &item, 1), 1, old);
         last_item = item;
     }
-    for (guint i = 0; i < old->len; i++)
-        named_graph_forget(graph, old->pdata[i]);
+    forget_nodes(graph, old);
     for (guint i = 0; i < objects->len; i++)
         object_write(graph, objects->pdata[i]);
 }
