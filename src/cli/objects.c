@@ -34,6 +34,11 @@ typedef struct {
     GHashTable *seen;
 } NameList;
 
+static char *name_key(const char *name)
+{
+    return g_strdelimit(g_utf8_casefold(name, -1), "_", ' ');
+}
+
 static bool add_name(void *context, const char *typed, GError **error)
 {
     NameList *list = context;
@@ -42,7 +47,7 @@ static bool add_name(void *context, const char *typed, GError **error)
     if (!prose_is_name(name->str))
         return fail(error, ERROR_USAGE,
                     "'%.200s' is not the short name of an object; give one name at a time", name->str);
-    if (g_hash_table_add(list->seen, g_strdelimit(g_utf8_casefold(name->str, -1), "_", ' ')))
+    if (g_hash_table_add(list->seen, name_key(name->str)))
         g_ptr_array_add(list->names, g_strdup(name->str));
     return true;
 }
@@ -58,6 +63,31 @@ static bool gather_names(GStrv typed, GPtrArray *names, GError **error)
                                 (names->len || fail(error, ERROR_USAGE, "%s has no names", given.list_file)));
 }
 
+/* So that "violin" is the item that the KB has as "Violin", and is not paid for again. */
+static bool adopt_spellings(const Mining *mining, GPtrArray *names, GError **error)
+{
+    g_autoptr(Txn) txn = txn_begin_read(mining->store, error);
+    if (!txn)
+        return false;
+    g_autoptr(NamedGraph) graph = named_graph_new(mining->vocabulary, OBJECTS_GRAPH, txn);
+    g_autoptr(GPtrArray) items = objects_items(graph);
+    g_autoptr(GHashTable) spellings = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (guint i = 0; i < items->len; i++) {
+        const char *label = named_graph_value(graph, items->pdata[i], "rdfs:label");
+        if (label)
+            g_hash_table_insert(spellings, name_key(label), (char *)label);
+    }
+    for (guint i = 0; i < names->len; i++) {
+        g_autofree char *key = name_key(names->pdata[i]);
+        const char *spelling = g_hash_table_lookup(spellings, key);
+        if (spelling) {
+            g_free(names->pdata[i]);
+            names->pdata[i] = g_strdup(spelling);
+        }
+    }
+    return txn_check(txn, error);
+}
+
 static bool choose_method(ObjectMethod *method, GError **error)
 {
     bool is_zero_shot = given.method && prose_is_same(given.method, "zero-shot");
@@ -69,7 +99,7 @@ static bool choose_method(ObjectMethod *method, GError **error)
 static bool mine(Mining *mining, ObjectMethod method, GPtrArray *names, GError **error)
 {
     guint listed = names->len;
-    if (!mining_connect(mining, given.prompt_folder, error))
+    if (!adopt_spellings(mining, names, error) || !mining_connect(mining, given.prompt_folder, error))
         return false;
     if (given.filter || given.filter_only) {
         if (!objects_filter(mining->inquiry, names, error))

@@ -43,8 +43,8 @@ def test_zero_shot_takes_every_branch(gptkb, kb, model, mine):
 
 
 def test_few_shot_takes_two_stages_and_asks_once(gptkb, kb, model, mine):
-    for _ in range(2):
-        mine("Violin", "Aglet", "Chair", "violin")
+    mine("Violin", "Aglet", "Chair", "violin")
+    mine("Violin", "aglet", "CHAIR")
     assert dumped(gptkb, kb) == {path: cells for path, cells in TABLE.items() if path != ("Spoon",)}
     assert len(model.bodies) == 3 + 5
 
