@@ -1,5 +1,10 @@
 """gptkb concepts, against a simulated model that knows a hierarchy."""
 
+import shutil
+import subprocess
+from pathlib import Path
+from xml.etree import ElementTree
+
 import pytest
 
 from support.mining import ConceptModel, edges_of, random_dag, reduced_edges, select
@@ -16,6 +21,9 @@ GOATS = {
     "Pygmy": {"Show Goats"},
 }
 EDGES = reduced_edges(GOATS)
+OWL_API = Path("/usr/share/java/owlapi-api.jar")
+OWL_JARS = """owlapi-api owlapi-apibinding owlapi-impl owlapi-parsers atinject-jsr330-api caffeine commons-io
+    commons-rdf-api guava hppcrt slf4j-api slf4j-nop xz"""
 
 
 @pytest.fixture
@@ -245,10 +253,33 @@ def test_wrong_steering_changes_nothing(gptkb, kb, grow):
 
 
 @pytest.mark.parametrize("name", ["goats.owl", "goats.ttl"])
-def test_owl_and_graphviz_exports(gptkb, grow, tmp_path, name):
+def test_the_owl_export_loads_again(gptkb, grow, tmp_path, name):
     grow()
-    grow("--rename", 'Pygmy -> "Tiny" <&>', "-o", tmp_path / name, "-o", tmp_path / "goats.dot")
+    grow("--rename", 'Pygmy -> "Tiny" <&>', "-o", tmp_path / name)
     gptkb("load", tmp_path / "copy", tmp_path / name)
     query = "SELECT ?a ?b { [ a owl:Class ; rdfs:label ?a ; rdfs:comment ?b ] }"
     assert ('"Tiny" <&>', "What counts as Pygmy") in select(gptkb, tmp_path / "copy", query)
-    assert '"Show Goats" -> "\\"Tiny\\" <&>"' in (tmp_path / "goats.dot").read_text()
+
+
+@pytest.mark.skipif(not shutil.which("dot"), reason="Graphviz is not installed")
+def test_graphviz_draws_names_and_synonyms(grow, tmp_path):
+    odd = '"Tiny" <&> \\N'
+    grow()
+    grow("--rename", f"Pygmy -> {odd}", "--merge", "Red Boer -> Boer", "-o", tmp_path / "goats.dot")
+    drawing = ElementTree.fromstring(subprocess.check_output(["dot", "-Tsvg", tmp_path / "goats.dot"]))
+    labels = {text.text for text in drawing.iterfind(".//{*}text")}
+    assert labels == GOATS.keys() - {"Pygmy", "Boer", "Red Boer"} | {odd, "Boer = Red Boer"}
+    assert len(drawing.findall(".//{*}g[@class='edge']")) == len(EDGES) - 1
+
+
+@pytest.mark.peers
+@pytest.mark.skipif(not OWL_API.exists(), reason="the OWL API is not installed; run scripts/install-peers")
+def test_the_owl_api_loads_the_exports_as_owl_2_dl(grow, tmp_path):
+    files = [tmp_path / "goats.owl", tmp_path / "goats.ttl"]
+    grow()
+    grow("--merge", "Red Boer -> Boer", "-o", files[0], "-o", files[1])
+    jars = ":".join(str(OWL_API.with_name(f"{name}.jar")) for name in OWL_JARS.split())
+    java = ["java", "-XX:TieredStopAtLevel=1", "-classpath", jars, Path(__file__).with_name("OwlCounts.java")]
+    lines = subprocess.check_output([*java, *files], text=True, timeout=120).splitlines()
+    # Seven labels, six descriptions and a synonym.
+    assert lines == ["7 classes, 7 subclass axioms, 14 annotations, OWL 2 DL: true"] * 2

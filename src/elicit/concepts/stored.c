@@ -195,17 +195,27 @@ static void write_dot_string(Output *output, const char *text)
     output_char(output, '"');
 }
 
+static void write_dot_node(Output *output, const Concept *category)
+{
+    g_autoptr(GString) label = g_string_new(category->name);
+    for (guint i = 0; i < category->synonyms->len; i++)
+        g_string_append_printf(label, " = %s", (char *)category->synonyms->pdata[i]);
+    output_string(output, "  ");
+    write_dot_string(output, category->name);
+    output_string(output, " [label=");
+    write_dot_string(output, label->str);
+    output_string(output, ", tooltip=");
+    write_dot_string(output, category->description ? category->description : category->name);
+    output_string(output, "]\n");
+}
+
 bool hierarchy_write_dot(Hierarchy *hierarchy, Output *output, GError **error)
 {
     output_string(output, "digraph {\n  rankdir=LR\n  node [shape=box, style=rounded]\n  edge [dir=back]\n");
     g_autoptr(GPtrArray) concepts = hierarchy_by_depth(hierarchy);
     for (guint i = 0; i < concepts->len; i++) {
         const Concept *category = concepts->pdata[i];
-        output_string(output, "  ");
-        write_dot_string(output, category->name);
-        output_string(output, " [tooltip=");
-        write_dot_string(output, category->description ? category->description : category->name);
-        output_string(output, "]\n");
+        write_dot_node(output, category);
         for (guint k = 0; k < category->parents->len; k++) {
             output_string(output, "  ");
             write_dot_string(output, ((Concept *)category->parents->pdata[k])->name);
