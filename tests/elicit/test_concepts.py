@@ -144,6 +144,16 @@ def test_the_direction_question_settles_a_false_synonym(gptkb, kb, model, grow):
     assert edges_of(gptkb, kb) == EDGES
 
 
+@pytest.mark.parametrize("steering", [("--close", "Meat Goats"), ("--move", "Red Boer -> Meat Goats")])
+def test_the_direction_question_respects_steering(gptkb, kb, model, grow, steering):
+    model.children |= {"Meat Goats": ["Red Boer"], "Show Goats": ["Pygmy"], "Red Boer": ["Boer"]}
+    truthful = model.subconcept
+    model.subconcept = lambda concept, other, **_: "yes" if other == "Red Boer" else truthful(concept, other)
+    grow("--max-depth", 2)
+    grow("--max-depth", 3, *steering)
+    assert {child for child, parent in edges_of(gptkb, kb) if parent == "Meat Goats"} == {"Red Boer"}
+
+
 def test_a_stopped_run_goes_on_without_asking_twice(gptkb, kb, model, grow):
     assert "higher --budget" in grow("--budget", "0.004").stderr
     assert model.bodies

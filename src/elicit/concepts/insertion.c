@@ -193,6 +193,15 @@ static bool is_said_to_be_narrower(const char *text, const Concept *category)
     return prose_is_same(first, category->name);
 }
 
+/* Whether a person's steering lets a new concept come between this one and its parents. */
+static bool may_be_lowered(const Concept *category)
+{
+    for (guint i = 0; i < category->parents->len; i++)
+        if (((Concept *)category->parents->pdata[i])->is_closed)
+            return false;
+    return !category->is_pinned;
+}
+
 /* The new concept and `parent` each seem to be below the other. */
 static void settle_mutual(Search *search, Concept *parent)
 {
@@ -200,7 +209,7 @@ static void settle_mutual(Search *search, Concept *parent)
     Choice is_synonym = topic_choose(search->errand, &synonym_form, topic);
     if (is_synonym == CHOICE_YES)
         search->synonym = parent;
-    if (is_synonym != CHOICE_NO || parent == topic.seed)
+    if (is_synonym != CHOICE_NO || parent == topic.seed || !may_be_lowered(parent))
         return;
     const char *text = topic_ask(search->errand, &direction_form, topic);
     if (text && is_said_to_be_narrower(text, parent)) {
