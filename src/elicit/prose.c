@@ -214,3 +214,9 @@ bool prose_has_names(const char *text)
     g_autoptr(GPtrArray) names = prose_names(text);
     return names->len > 0 && !prose_is_refusal(text);
 }
+
+bool prose_is_list(const char *text)
+{
+    g_autofree char *line = prose_trim(text);
+    return prose_has_names(text) || (*line && prose_is_none(line));
+}

@@ -33,6 +33,9 @@ GPtrArray *prose_split(const char *text);
 GPtrArray *prose_names(const char *text);
 bool prose_has_names(const char *text);
 
+/* Whether it has names, or says that there are none. */
+bool prose_is_list(const char *text);
+
 typedef struct {
     char *name;
     char *text;    /* what follows the first colon; NULL if there is none */

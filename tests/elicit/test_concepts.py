@@ -93,6 +93,12 @@ def test_first_tokens_come_from_the_users_listing_prompt(model, grow, tmp_path):
     assert {body["messages"][0]["content"] for body in model.bodies if body["max_tokens"] == 1} == {"Kinds of Goats?"}
 
 
+def test_a_listing_of_none_is_an_answer(gptkb, kb, model, grow):
+    model.overrides["existence", "Saanen"] = lambda _: "Yes"
+    assert "failed" not in grow().stderr
+    assert edges_of(gptkb, kb) == EDGES
+
+
 def test_a_list_that_loops_is_used_without_its_last_name(gptkb, kb, model, grow):
     model.overrides["continuation", "Dairy Goats"] = lambda _: Said("Saanen, " * 50 + "Saa", truncated=True)
     assert statistics(grow())["dismissed"] == 0

@@ -33,8 +33,8 @@ static const Form logprobs_form =
     FIRST_TOKEN_FORM("concepts-logprobs", "{\"temperature\":1,\"top_logprobs\":20}");
 static const Form sample_form = FIRST_TOKEN_FORM(
     "concepts-sample", "{\"temperature\":" G_STRINGIFY(TEMPERATURE) ",\"top_p\":" G_STRINGIFY(TOP_P) "}");
-static const Form listing_form = LIST_FORM(LISTING, prose_has_names);
-static const Form continuation_form = LIST_FORM("concepts-continuation", prose_has_names);
+static const Form listing_form = LIST_FORM(LISTING, prose_is_list);
+static const Form continuation_form = LIST_FORM("concepts-continuation", prose_is_list);
 static const Form description_form = TEXT_FORM("concepts-description", has_description);
 static const Form instance_form = CHOICE_FORM("concepts-instance", "subcategory", "instance");
 static const Form part_form = CHOICE_FORM("concepts-part", "subcategory", "part");

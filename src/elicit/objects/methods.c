@@ -145,18 +145,12 @@ void ask_few_shot(Errand *errand, const char *item, GPtrArray *objects)
 
 /* ---- Multi-step zero-shot: section 3.1 ---- */
 
-static bool has_names_or_none(const char *text)
-{
-    g_autofree char *line = prose_trim(text);
-    return prose_has_names(text) || (*line && prose_is_none(line));
-}
-
 /* Steps 1, 2.1 and 2.2. */
 static GPtrArray *ask_subtypes(Errand *errand, const Object *object)
 {
     static const Form exists_form = CHOICE_FORM("objects-has-subtypes", "yes", "no");
-    static const Form list_form = LIST_FORM("objects-subtypes", has_names_or_none);
-    static const Form common_form = LIST_FORM("objects-common-subtypes", has_names_or_none);
+    static const Form list_form = LIST_FORM("objects-subtypes", prose_is_list);
+    static const Form common_form = LIST_FORM("objects-common-subtypes", prose_is_list);
     bool exists = choose_about(errand, &exists_form, object) == CHOICE_YES;
     const char *text = exists ? ask_about(errand, &list_form, object, "") : NULL;
     GPtrArray *names = prose_names(text ? text : "");
