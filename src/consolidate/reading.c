@@ -33,8 +33,8 @@ static const char *const patterns[] = {
     [FORM_MONTH] = "^" MONTH ",? (?<year>[12]\\d{3})$",
     [FORM_ANY_TIME] = "\\d ?(?:bce?|ad|ce)\\b|\\bad \\d|centur|millenni|\\b(?:1\\d|20)\\d\\ds?\\b|^\\d{3}$",
     [FORM_CODE_NAME] =
-        "(?:code|phone|\\b(?:cep|doi|ean|fax|fips|gtin|id|identifier|imo|isbn|isin|issn|kodu|name|"
-        "pin|plz|postal|postleitzahl|prefix|serial|ticker|title|upc|version|wkn|zip))(?:s|\\d*)\\b",
+        ("(?:code|phone|\\b(?:cep|doi|ean|fax|fips|gtin|id|identifier|imo|isbn|isin|issn|kodu|name|"
+         "pin|plz|postal|postleitzahl|prefix|serial|ticker|title|upc|version|wkn|zip))(?:s|\\d*)\\b"),
 };
 
 static void *compile_patterns(void *unused G_GNUC_UNUSED)
