@@ -25,7 +25,7 @@ def test_the_babylon_report_agrees_with_sql(gptkb, kb, test_data):
         [[links]] = rows(
             "SELECT count(*) FROM f WHERE p != 'instanceOf' AND o IN (SELECT name FROM node WHERE type = 'instance')"
         )
-        [[length]] = rows("SELECT avg(length(s)) FROM (SELECT DISTINCT s FROM f WHERE p = 'instanceOf')")
+        [[length]] = rows("SELECT avg(length(s)) FROM (SELECT DISTINCT s FROM f)")
         [[small]] = rows("SELECT count(*) FROM (SELECT s FROM f GROUP BY s HAVING count(*) <= 5)")
         kings = "s IN (SELECT s FROM f WHERE p = 'instanceOf' AND o = 'King of Babylon')"
         for name, column, condition in [
@@ -122,6 +122,13 @@ def test_values_are_read_from_names_and_years_bc_are_left_out(gptkb, kb):
 @pytest.mark.parametrize("pair", ["", ",", "a,", "a,b,c"])
 def test_a_mirror_is_one_relation_or_two(gptkb, kb, pair):
     assert "--mirror takes" in gptkb("report", kb, "--mirror", pair, status=2).stderr
+
+
+def test_an_entity_without_a_class_still_has_facts(gptkb, kb):
+    Kb(gptkb, kb).load(':A p:spouse :B, :C . :B p:age 7 ; rdfs:label "Bob" . :C p:bfsLayer 1 ; rdfs:label "C" .')
+    report = figures(gptkb, "report", kb)
+    assert by_first(report["averages"])["label length"] == [3]
+    assert report["mirrored"][0]["object has facts"] == 1
 
 
 def test_costs_by_layer_add_up_to_what_was_billed(gptkb, kb, crawl, server):
