@@ -1,7 +1,6 @@
 """The site in Chromium, behind a reverse proxy under a path prefix. Any console error fails a test."""
 
 import http.client
-import re
 import shutil
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -152,8 +151,12 @@ def test_complete_names_and_show_hostile_results(page):
     for typed, name in ("gptkb:tra", "gptkb:Trap"), (" gptkbp:se", "gptkbp:see"):
         page.keyboard.insert_text(typed[:-1])
         page.keyboard.type(typed[-1])
-        page.locator(".CodeMirror-hint", has_text=re.compile(f"^{name}$")).click()
+        # Not by a click, after which the editor takes back the focus on a timer.
+        expect(page.locator(".CodeMirror-hint-active")).to_have_text(name)
+        page.keyboard.press("Enter")
+        expect(page.locator(".CodeMirror-code")).to_contain_text(name)
     page.keyboard.insert_text(" ?value ; ?other ?text }")
+    expect(page.locator(".CodeMirror")).to_contain_text("?text }")
     expect(page.locator(".CodeMirror")).to_contain_text("PREFIX gptkbp: <https://gptkb.org/prop/>")
     page.keyboard.press("Control+Enter")
     expect(page.locator("#editor .rows")).to_contain_text(MARKUP)
