@@ -20,6 +20,9 @@ static const struct {
 
 const SubjectPage *mined_page_for(Page *page)
 {
+    /* Their names have a slash, so most pages need no look-up here. */
+    if (*page->visit->rest && !strpbrk(page->visit->rest, "/%"))
+        return NULL;
     TermId ids[MAX_READINGS + 1];
     address_read(page, AS_ENTITY, ids);
     /* Loaded data may have such names too, in the graphs that other pages show. */
