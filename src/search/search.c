@@ -141,7 +141,7 @@ GArray *search_find(SearchIndex *index, Reading *reading, Text query, size_t lim
     };
     if (!query_words->len)
         add_wordless(&search);
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&index->lock);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&index->lock);
     name_list_catch_up(&index->names, reading->txn);
     for (search.test = SIEVE_WHOLE; index->names.sieve && search.test <= SIEVE_PREFIXES; search.test++)
         sieve_sift(index->names.sieve, query_words, search.test, confirm, &search);

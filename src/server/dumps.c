@@ -80,7 +80,7 @@ static bool append(void *context, Text bytes, GError **error)
     output_text(dump->disk, bytes);
     if (!output_flush(dump->disk, error))
         return false;
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&dump->dumps->lock);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&dump->dumps->lock);
     dump->state.bytes += bytes.length;
     g_cond_broadcast(&dump->dumps->grown);
     return true;
@@ -107,7 +107,7 @@ static void *write_dump(void *context)
     /* Most likely the disk is full, which a crawl must not suffer from. */
     if (!is_whole)
         (void)!ftruncate(dump->file, 0);
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&dump->dumps->lock);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&dump->dumps->lock);
     dump->state.is_whole = is_whole;
     dump->error = error;
     g_cond_broadcast(&dump->dumps->grown);
@@ -199,7 +199,7 @@ Dump *dumps_current(Dumps *dumps, const DumpKind *kind, GError **error)
 
 Dump *dumps_find(Dumps *dumps, const DumpKind *kind, const char *tags)
 {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&dumps->lock);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&dumps->lock);
     return hold(find_kept(dumps, kind, tags));
 }
 
@@ -207,7 +207,7 @@ void dump_release(Dump *dump)
 {
     if (!dump)
         return;
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&dump->dumps->lock);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&dump->dumps->lock);
     dump->reader_count--;
     dump->last_read = g_get_monotonic_time();
 }
@@ -222,7 +222,7 @@ const char *dump_tag(const Dump *dump)
 bool dump_wait(Dump *dump, uint64_t bytes, DumpState *state, GError **error)
 {
     Dumps *dumps = dump->dumps;
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&dumps->lock);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&dumps->lock);
     int64_t end = g_get_monotonic_time() + WAIT_MICROSECONDS;
     for (bool in_time = true; in_time && !dump->error && !dump->state.is_whole && dump->state.bytes <= bytes;)
         in_time = g_cond_wait_until(&dumps->grown, &dumps->lock, end);

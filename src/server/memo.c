@@ -37,7 +37,7 @@ void memos_free(Memos *memos)
 
 static Memo *find_memo(Memos *memos, const char *key)
 {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&memos->lock);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&memos->lock);
     Memo *memo = g_hash_table_lookup(memos->by_key, key);
     if (!memo)
         g_hash_table_insert(memos->by_key, g_strdup(key), memo = g_new0(Memo, 1));
@@ -47,7 +47,7 @@ static Memo *find_memo(Memos *memos, const char *key)
 GArray *memo_get(Memos *memos, Txn *txn, const char *key, MemoMaker *make, void *context)
 {
     Memo *memo = find_memo(memos, key);
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&memo->lock);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&memo->lock);
     uint64_t version = txn_version(txn);
     int64_t start = g_get_monotonic_time();
     /* A later snapshot's value may hold ids that this one does not know. */

@@ -12,7 +12,7 @@ typedef struct {
     int port;                            /* 0 for any free one */
     const char *token;                   /* lets its bearer write; with NULL, nobody may */
     const char *const *allowed_services; /* the URLs that SERVICE and LOAD may reach, NULL last; or NULL */
-    const char *const *compared; /* the KBs to show beside this one, NULL last; or NULL */
+    const char *const *compared;         /* the KBs to show beside this one, NULL last; or NULL */
     int64_t time_limit;                  /* microseconds for a query or update; 0 for no limit */
     size_t memory_limit;                 /* bytes for a query or update; 0 for no limit */
     size_t max_heap_bytes;               /* past it, only one slow request runs at a time */

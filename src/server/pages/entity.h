@@ -27,8 +27,8 @@ typedef struct {
 typedef bool EntitySection(Page *page, const Entity *entity, GError **error);
 
 EntitySection add_neighbourhood; /* neighbourhood.c */
-EntitySection add_verdicts; /* analyses.c */
-EntitySection add_side_by_side; /* side_by_side.c */
+EntitySection add_verdicts;      /* analyses.c */
+EntitySection add_side_by_side;  /* side_by_side.c */
 EntitySection add_crawl_state;   /* crawl.c */
 
 /* What the address of an entity with ?view=answer shows: the prompts and answers behind its facts. */
