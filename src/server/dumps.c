@@ -90,7 +90,7 @@ static bool write_quads(Dump *dump, GError **error)
 {
     g_autoptr(Txn) txn = g_steal_pointer(&dump->txn);
     g_autoptr(Prefixes) prefixes = kb_prefixes(txn);
-    g_autoptr(Output) disk = dump->disk = output_new_descriptor(dump->file);
+    G_GNUC_UNUSED g_autoptr(Output) disk = dump->disk = output_new_descriptor(dump->file);
     g_autoptr(Output) output = output_new(append, dump);
     g_autoptr(Compressor) compressor = compressor_new(compression_of_path(dump->kind->file), output);
     DumpOptions options = {rdf_syntax_of_path(dump->kind->file), prefixes, .cancelled = &dump->cancelled};
