@@ -123,10 +123,3 @@ Term analysis_object(Analysis *analysis, const Term *subject, const Term *predic
     const Quad *quad = matches_next(matches);
     return quad ? term_copy(&analysis->arena, &quad->object) : (Term){0};
 }
-
-Term analysis_property(Analysis *analysis, const char *name)
-{
-    g_autoptr(GString) buffer = g_string_new(NULL);
-    Term property = vocabulary_relation(analysis->vocabulary, text_of(name), buffer);
-    return term_copy(&analysis->arena, &property);
-}

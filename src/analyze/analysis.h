@@ -50,6 +50,3 @@ const char *analysis_stored_label(Analysis *analysis, const Term *term);
 
 /* The object of one such triple in the default graph, or TERM_NONE. */
 Term analysis_object(Analysis *analysis, const Term *subject, const Term *predicate);
-
-/* A term of the KB's own vocabulary, such as gptkbp:verdict. */
-Term analysis_property(Analysis *analysis, const char *name);

@@ -45,7 +45,8 @@ struct BatchService {
 
 extern const BatchService openai_batches, anthropic_batches, folder_batches;
 
-/* The folder has OpenAI's formats. */
+/* The folder has OpenAI's formats and limits. */
+enum { OPENAI_MAX_QUESTIONS = 50000, OPENAI_MAX_BYTES = 190000000 };
 #define OPENAI_BEFORE_BODY "\"method\":\"POST\",\"url\":\"/v1/chat/completions\",\"body\":"
 void openai_read_result(json_object *line, Reply *reply);
 

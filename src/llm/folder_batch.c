@@ -115,8 +115,8 @@ static void clean_up(const BatchTicket *ticket)
 
 const BatchService folder_batches = {
     .name = "folder",
-    .max_questions = 50000,
-    .max_bytes = 190000000,
+    .max_questions = OPENAI_MAX_QUESTIONS,
+    .max_bytes = OPENAI_MAX_BYTES,
     .price_share = 1,
     .before_body = OPENAI_BEFORE_BODY,
     .submit = submit,

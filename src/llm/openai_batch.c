@@ -108,8 +108,8 @@ static void clean_up(const BatchTicket *ticket)
 
 const BatchService openai_batches = {
     .name = "openai",
-    .max_questions = 50000,
-    .max_bytes = 190000000,
+    .max_questions = OPENAI_MAX_QUESTIONS,
+    .max_bytes = OPENAI_MAX_BYTES,
     .price_share = 0.5,
     .before_body = OPENAI_BEFORE_BODY,
     .submit = submit,

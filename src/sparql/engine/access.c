@@ -2,19 +2,11 @@
 
 /* ---- Choosing ---- */
 
-static unsigned constant_places(const ScanStep *scan)
-{
-    unsigned places = 0;
-    for (size_t place = 0; place < ROW_COLUMNS; place++)
-        places |= (unsigned)(scan->places[place].id != NO_ID) << place;
-    return places;
-}
-
 /* A long key matters most; then constants in front, which keep the probes close together. */
 static unsigned order_score(const ScanStep *scan, Order order, unsigned given)
 {
     size_t score = ROW_COLUMNS * order_prefix_length(order, given);
-    score = ROW_COLUMNS * score + order_prefix_length(order, constant_places(scan));
+    score = ROW_COLUMNS * score + order_prefix_length(order, constant_places(scan->places));
     for (size_t column = 0; column < ROW_COLUMNS; column++) {
         Place place = order_places[order][column];
         score = 16 * score + (given >> place & 1 ? 0 : scan->priorities[place]);
@@ -22,7 +14,7 @@ static unsigned order_score(const ScanStep *scan, Order order, unsigned given)
     return (unsigned)score;
 }
 
-Order scan_order(const ScanStep *scan, unsigned given)
+static Order scan_order(const ScanStep *scan, unsigned given)
 {
     Order best = ORDER_SPO;
     for (Order order = best + 1; order < ORDER_COUNT; order++)
@@ -34,7 +26,7 @@ Order scan_order(const ScanStep *scan, unsigned given)
 Access access_for(const ScanStep *scan, unsigned given)
 {
     Access access = {.order = scan_order(scan, given)};
-    access.constant_length = order_prefix_length(access.order, constant_places(scan));
+    access.constant_length = order_prefix_length(access.order, constant_places(scan->places));
     access.kept_length = access.key_length = order_prefix_length(access.order, given);
     for (size_t column = 0; column < ROW_COLUMNS; column++) {
         Place place = order_places[access.order][column];

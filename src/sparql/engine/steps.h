@@ -33,6 +33,15 @@ static inline TermId operand_at(Operand operand, const Batch *batch, size_t row)
     return operand.id ? operand.id : batch->columns[operand.variable][row];
 }
 
+/* A set of 1 << Place. */
+static inline unsigned constant_places(const Operand operands[ROW_COLUMNS])
+{
+    unsigned places = 0;
+    for (size_t place = 0; place < ROW_COLUMNS; place++)
+        places |= (unsigned)(operands[place].id != NO_ID) << place;
+    return places;
+}
+
 static inline uint64_t weight_of(TermId weight)
 {
     return weight + !weight;
@@ -52,9 +61,6 @@ typedef struct {
     double fanout; /* estimated matches for each row */
 } ScanStep;
 extern const StepClass scan_class;
-
-/* The order that a scan reads when `given`, a set of 1 << Place, are constant or bound. */
-Order scan_order(const ScanStep *scan, unsigned given);
 
 /* Joins each row with the nodes that its `start` reaches by repeating the inner pipeline. That takes `from`
  * and binds `to`, and carries `origin` along. */

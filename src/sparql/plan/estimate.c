@@ -12,17 +12,9 @@ enum { SAMPLED_GRAPHS = 8, MAX_STARTS = 6, MAX_PARTS_FOR_STARTS = 64 };
 
 /* ---- Triples ---- */
 
-static unsigned constant_places(const Part *part)
-{
-    unsigned places = 0;
-    for (size_t place = 0; place < ROW_COLUMNS; place++)
-        places |= (unsigned)(part->places[place].id != NO_ID) << place;
-    return places;
-}
-
 static Extent extent_in(const Builder *builder, const Part *part, Order order)
 {
-    size_t length = order_prefix_length(order, constant_places(part));
+    size_t length = order_prefix_length(order, constant_places(part->places));
     Row prefix = {0};
     for (size_t column = 0; column < length; column++)
         prefix.at[column] = part->places[order_places[order][column]].id;
@@ -42,7 +34,7 @@ static Extent extent_in(const Builder *builder, const Part *part, Order order)
 /* Where no order has the place right after the constants, each row is taken to have its own value. */
 static double values_in(const Builder *builder, Part *part, Place place)
 {
-    unsigned constants = constant_places(part);
+    unsigned constants = constant_places(part->places);
     size_t length = (size_t)__builtin_popcount(constants);
     for (Order order = 0; !part->values[place] && order < ORDER_COUNT; order++)
         if (order_prefix_length(order, constants) == length && order_places[order][length] == place)
@@ -58,8 +50,8 @@ Part part_of_triple(Builder *builder, const TriplePattern *triple)
         part.places[place] = builder_operand(builder, slots[place]);
         part.variables = set_with(builder->arena, part.variables, part.places[place].variable);
     }
-    Order order = order_for(constant_places(&part));
-    size_t length = order_prefix_length(order, constant_places(&part));
+    Order order = order_for(constant_places(part.places));
+    size_t length = order_prefix_length(order, constant_places(part.places));
     Extent extent = extent_in(builder, &part, order);
     part.rows = extent.rows;
     if (length < ROW_COLUMNS)
